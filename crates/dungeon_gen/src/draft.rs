@@ -1,0 +1,227 @@
+//! The grid that steps work on.
+
+use std::ops::Deref;
+
+use glam::{IVec2, UVec2};
+
+use crate::{
+    Layout, Room, Spawn, StepError, Tile, TileRect,
+    bits::Bits,
+    replay::{Mark, Recorder},
+};
+
+/// A map under construction. It starts as solid wall and may be in any state.
+///
+/// Read it through the [`Layout`] that it dereferences to.
+#[derive(Debug)]
+pub struct Draft {
+    /// Steps change tiles only through the methods below, so that replays see every change.
+    pub(crate) layout: Layout,
+    /// The recipe's size, which the layout is short of while `widen` has yet to magnify it.
+    pub(crate) final_size: UVec2,
+    /// Tiles that hold something: ends, keys, gates, spawn points and vaults.
+    pub(crate) reserved: Bits,
+    /// Set by steps that guarantee one walkable region, which saves checking for it.
+    pub(crate) connected: bool,
+    /// How wide new tunnels are dug, so that they keep what `widen` promised.
+    pub(crate) tunnel_width: i32,
+    pub(crate) recorder: Option<Recorder>,
+}
+
+impl Draft {
+    pub(crate) fn new(layout: Layout, final_size: UVec2, recorder: Option<Recorder>) -> Self {
+        Self {
+            reserved: Bits::empty(&layout),
+            layout,
+            final_size,
+            connected: false,
+            tunnel_width: 1,
+            recorder,
+        }
+    }
+
+    /// Changes one tile. Positions off the map are ignored.
+    pub fn set(&mut self, pos: IVec2, tile: Tile) {
+        self.fill(TileRect::new(pos, IVec2::ONE), tile);
+    }
+
+    /// Changes every tile of `rect` that is on the map.
+    pub fn fill(&mut self, rect: TileRect, tile: Tile) {
+        self.connected = false;
+        for span in self.spans(rect.intersect(self.bounds())) {
+            if self.recorder.is_some() {
+                span.for_each(|index| self.put(index, tile));
+            } else {
+                self.layout.cells[span].fill(tile);
+            }
+        }
+    }
+
+    /// Digs out the part of `bounds` that is on the map and lists it as a room, which the
+    /// `corridors`, `doors` and `spawns` steps then use.
+    pub fn add_room(&mut self, bounds: TileRect) {
+        let bounds = bounds.intersect(self.bounds());
+        if !bounds.is_empty() {
+            self.fill(bounds, Tile::Floor);
+            self.layout.rooms.push(Room::new(bounds));
+            self.end_frame();
+        }
+    }
+
+    /// Adds a spawn point.
+    ///
+    /// # Errors
+    ///
+    /// Unless `pos` [is free](Draft::is_free).
+    pub fn add_spawn(&mut self, pos: IVec2, tag: impl Into<String>) -> Result<(), StepError> {
+        if !self.is_free(pos) {
+            let advice = format!("{pos} is not free floor; test it with `Draft::is_free` first");
+            return Err(StepError::new("pos", advice));
+        }
+        let tag = tag.into();
+        self.reserved.insert(self.layout.index(pos));
+        self.layout.spawns.push(Spawn { pos, tag });
+        Ok(())
+    }
+
+    /// Whether `pos` is floor that holds no start, goal, key or spawn point and is in no vault.
+    pub fn is_free(&self, pos: IVec2) -> bool {
+        self.get(pos) == Some(Tile::Floor) && !self.reserved.contains(self.index(pos))
+    }
+
+    /// Shows the changes made so far as one frame of the replay, if one is being recorded. The end
+    /// of a step always does.
+    #[inline]
+    pub fn end_frame(&mut self) {
+        self.show(Mark::None);
+    }
+
+    /// Ends a frame with something highlighted.
+    #[inline]
+    pub(crate) fn show(&mut self, mark: Mark) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.end_frame(mark);
+        }
+    }
+
+    /// Changes one cell. The caller answers for `connected`.
+    #[inline]
+    pub(crate) fn put(&mut self, index: usize, tile: Tile) {
+        let old = std::mem::replace(&mut self.layout.cells[index], tile);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.change(index, old, tile);
+        }
+    }
+
+    /// Makes `index` walkable as part of a tunnel, along with enough around it for the tunnel's
+    /// width.
+    pub(crate) fn dig(&mut self, index: usize) {
+        if !self.cells[index].is_walkable() {
+            self.put(index, Tile::Floor);
+        }
+        if self.tunnel_width > 1 {
+            self.clear_square(self.pos(index));
+        }
+    }
+
+    /// Digs out a square of the tunnel width that covers `pos`, or comes as near as the rim allows.
+    pub(crate) fn clear_square(&mut self, pos: IVec2) {
+        let (interior, side) = (self.interior(), IVec2::splat(self.tunnel_width));
+        let corner = pos.min(interior.max - side).max(interior.min);
+        for index in self
+            .spans(TileRect::new(corner, side).intersect(interior))
+            .flatten()
+        {
+            if !self.cells[index].is_walkable() && !self.reserved.contains(index) {
+                self.put(index, Tile::Floor);
+            }
+        }
+    }
+
+    /// Forgets the rooms that have no ground left.
+    pub(crate) fn drop_buried_rooms(&mut self) {
+        let mut rooms = std::mem::take(&mut self.layout.rooms);
+        rooms.retain(|room| room.positions().any(|pos| self.is_walkable(pos)));
+        self.layout.rooms = rooms;
+    }
+
+    /// Changes any number of cells at once.
+    pub(crate) fn rewrite(&mut self, write: impl FnOnce(&mut Layout)) {
+        self.connected = false;
+        let before = self.recorder.is_some().then(|| self.cells.clone());
+        write(&mut self.layout);
+        if let (Some(recorder), Some(before)) = (&mut self.recorder, before) {
+            for (index, (old, &new)) in before.into_iter().zip(&self.layout.cells).enumerate() {
+                recorder.change(index, old, new);
+            }
+        }
+        self.end_frame();
+    }
+
+    /// Drops all features, for a generator that is about to replace every tile.
+    pub(crate) fn clear_features(&mut self) {
+        let layout = &mut self.layout;
+        layout.ends = None;
+        layout.rooms.clear();
+        layout.locks.clear();
+        layout.spawns.clear();
+        self.reserved.words.fill(0);
+    }
+
+    /// All but the outermost ring, which steps leave solid.
+    pub(crate) fn interior(&self) -> TileRect {
+        self.bounds().grow(-1)
+    }
+
+    /// The cells that a step may dig or flood.
+    pub(crate) fn editable(&self) -> Bits {
+        Bits::rect(self, self.interior()).without(&self.reserved)
+    }
+
+    /// The cells that [are free](Draft::is_free).
+    pub(crate) fn free_floor(&self) -> Bits {
+        Bits::matching(self, |tile| tile == Tile::Floor).without(&self.reserved)
+    }
+
+    /// The cells that belong to a room.
+    pub(crate) fn room_cells(&self) -> Bits {
+        let mut cells = Bits::empty(self);
+        for room in &self.rooms {
+            if room.shape.is_empty() {
+                self.spans(room.bounds)
+                    .for_each(|row| cells.insert_span(row));
+            } else {
+                room.positions()
+                    .for_each(|pos| _ = cells.insert(self.index(pos)));
+            }
+        }
+        cells
+    }
+
+    /// The factor by which `widen` will magnify the draft.
+    pub(crate) fn magnification(&self) -> u32 {
+        (self.final_size / self.size()).min_element()
+    }
+
+    /// Refuses a map with a side shorter than `side`.
+    pub(crate) fn require_size(&self, side: u32) -> Result<(), StepError> {
+        if self.size().min_element() >= side {
+            return Ok(());
+        }
+        let (size, side) = (self.final_size, side * self.magnification());
+        let advice = format!(
+            "{}x{} is too small; use {side}x{side} or more",
+            size.x, size.y
+        );
+        Err(StepError::new("size", advice))
+    }
+}
+
+impl Deref for Draft {
+    type Target = Layout;
+
+    #[inline]
+    fn deref(&self) -> &Layout {
+        &self.layout
+    }
+}

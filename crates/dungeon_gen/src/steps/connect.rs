@@ -1,0 +1,274 @@
+//! Making one region of many.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use glam::IVec2;
+
+use super::regions::Regions;
+use crate::{Draft, Rng, StepError, Tile, TileRect, bits::Bits, replay::Mark};
+
+/// Joins all walkable tiles into one region.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Connect {
+    /// How regions are joined.
+    pub method: ConnectMethod,
+    /// Regions of fewer tiles are filled with wall instead, unless they hold something or are all
+    /// that there is.
+    pub min_region: u32,
+}
+
+/// The ways to [`Connect`] regions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub enum ConnectMethod {
+    /// Takes the smallest region, again and again, and opens a random wall tile between it and
+    /// another. A region with no wall that thin is filled.
+    BreakWalls,
+    /// Digs the shortest tunnels that join everything.
+    #[default]
+    Tunnel,
+    /// As `Tunnel`, but rough and wider, to look natural in a cave.
+    Winding,
+}
+
+impl Connect {
+    /// Joins every region, however small, by `method`.
+    pub fn by(method: ConnectMethod) -> Self {
+        Self {
+            method,
+            min_region: 0,
+        }
+    }
+
+    pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        if draft.connected {
+            return Ok(());
+        }
+        let mut joiner = Joiner {
+            regions: Regions::of(draft),
+            editable: draft.editable(),
+            seen: Bits::empty(draft),
+            cells: Vec::new(),
+            draft,
+        };
+        for region in 1..joiner.regions.list.len() {
+            if joiner.regions.list[region].size < self.min_region && joiner.regions.count > 1 {
+                joiner.gather(region as u32);
+                joiner.fill(region as u32);
+            }
+        }
+        if self.method == ConnectMethod::BreakWalls {
+            joiner.break_walls(rng);
+        }
+        // After breaking walls, what is left holds something and could not be filled.
+        joiner.tunnel(self.method == ConnectMethod::Winding, rng);
+        if joiner.regions.count > 1 {
+            let advice =
+                "a part of the map is sealed in by the rim or by vaults; use a larger size";
+            return Err(StepError::new("size", advice));
+        }
+        draft.connected = true;
+        draft.drop_buried_rooms();
+        Ok(())
+    }
+}
+
+struct Joiner<'a> {
+    draft: &'a mut Draft,
+    regions: Regions,
+    editable: Bits,
+    /// Empty between uses.
+    seen: Bits,
+    /// The region last gathered.
+    cells: Vec<u32>,
+}
+
+impl Joiner<'_> {
+    /// Lists the cells of `region`.
+    fn gather(&mut self, region: u32) {
+        let first = self.regions.list[region as usize].cell;
+        self.cells.clear();
+        self.cells.push(first);
+        self.seen.insert(first as usize);
+        let mut next = 0;
+        while let Some(&cell) = self.cells.get(next) {
+            for side in self.draft.sides(cell as usize) {
+                if self.regions.has(side) && self.seen.insert(side) {
+                    self.cells.push(side as u32);
+                }
+            }
+            next += 1;
+        }
+        for &cell in &self.cells {
+            self.seen.remove(cell as usize);
+        }
+    }
+
+    /// Fills the region just gathered, unless it holds something.
+    fn fill(&mut self, region: u32) {
+        let cells = self.cells.iter().map(|&cell| cell as usize);
+        if cells.clone().any(|cell| self.draft.reserved.contains(cell)) {
+            return;
+        }
+        for cell in cells {
+            self.draft.put(cell, Tile::Wall);
+            self.regions.release(cell);
+        }
+        self.regions.list[region as usize].size = 0;
+        self.regions.count -= 1;
+        self.draft.show(Mark::Filled);
+    }
+
+    fn break_walls(&mut self, rng: &mut Rng) {
+        let key = |size: u32, region: u32| Reverse(u64::from(size) << 32 | u64::from(region));
+        let sizes = self.regions.list.iter().map(|region| region.size).zip(0..);
+        let mut smallest: BinaryHeap<_> = (sizes.filter(|&(size, _)| size > 0))
+            .map(|(size, region)| key(size, region))
+            .collect();
+        while self.regions.count > 1
+            && let Some(Reverse(entry)) = smallest.pop()
+        {
+            let (size, mut region) = ((entry >> 32) as u32, entry as u32);
+            let chosen = self.regions.list[region as usize];
+            if chosen.size != size {
+                // It grew, and is put back only now so that merging needs no heap work.
+                if chosen.size > 0 {
+                    smallest.push(key(chosen.size, region));
+                }
+                continue;
+            }
+            self.draft.show(Mark::Chosen(chosen.cell));
+            let Some(wall) = self.thin_wall(region, rng) else {
+                self.fill(region);
+                continue;
+            };
+            self.draft.put(wall, Tile::Floor);
+            self.draft.show(Mark::Opened(wall as u32));
+            let was = region;
+            for side in self.draft.sides(wall) {
+                let other = self.regions.at(side);
+                if other != 0 && other != region {
+                    region = self.regions.merge(region, other);
+                    self.regions.claim(wall, side);
+                }
+            }
+            let merged = &mut self.regions.list[region as usize];
+            merged.size += 1;
+            merged.bounds = merged
+                .bounds
+                .union(TileRect::new(self.draft.pos(wall), IVec2::ONE));
+            if region == was {
+                smallest.push(key(merged.size, region));
+            }
+            self.draft.show(Mark::Merged(wall as u32));
+        }
+    }
+
+    /// One of the walls between `region` and another, each equally likely. If there is none, the
+    /// region has been gathered.
+    fn thin_wall(&mut self, region: u32, rng: &mut Rng) -> Option<usize> {
+        // Guessing nearly always finds one long before a walk around the region would.
+        let chosen = self.regions.list[region as usize];
+        let around = chosen.bounds.grow(1);
+        for _ in 0..16 + chosen.size / 2 {
+            let cell = self.draft.index(rng.position(around));
+            if self.parts(cell, region) {
+                return Some(cell);
+            }
+        }
+        self.gather(region);
+        let mut walls = Vec::new();
+        for n in 0..self.cells.len() {
+            for side in self.draft.sides(self.cells[n] as usize) {
+                if self.parts(side, region) && self.seen.insert(side) {
+                    walls.push(side);
+                }
+            }
+        }
+        walls.iter().for_each(|&wall| self.seen.remove(wall));
+        rng.take(&mut walls)
+    }
+
+    /// Whether `cell` can be opened and touches both `region` and another.
+    #[inline]
+    fn parts(&mut self, cell: usize, region: u32) -> bool {
+        if self.regions.has(cell) | !self.editable.contains(cell) {
+            return false;
+        }
+        let (mut own, mut other) = (false, false);
+        for side in self.draft.sides(cell) {
+            let found = self.regions.at(side);
+            own |= found == region;
+            other |= (found != region) & (found != 0);
+        }
+        own & other
+    }
+
+    /// Grows all regions into the rock at once. Where two meet that are still apart, the ways by
+    /// which they got there become a tunnel; the shortest meet first.
+    fn tunnel(&mut self, winding: bool, rng: &mut Rng) {
+        if self.regions.count <= 1 {
+            return;
+        }
+        let stride = self.draft.stride() as isize;
+        let walkable = Bits::walkable(self.draft);
+        let rock = self.editable.clone().without(&walkable);
+        let beside = |by: isize| rock.neighbours(by).or(&rock.neighbours(-by));
+        let shore = beside(1).or(&beside(stride)).and(&walkable);
+        let mut queue: Vec<u32> = shore.iter().map(|cell| cell as u32).collect();
+        // Equally short tunnels would all be dug at the bottom left of their gap.
+        let halves = queue.len() / 2;
+        queue.rotate_left(rng.below(2 * halves));
+        let mut came_from = vec![NOWHERE; self.draft.cells.len()];
+        let mut dug = Vec::new();
+        let mut next = 0;
+        while self.regions.count > 1
+            && let Some(&cell) = queue.get(next)
+        {
+            let cell = cell as usize;
+            next += 1;
+            let mut own = self.regions.at(cell);
+            for (direction, side) in self.draft.sides(cell).into_iter().enumerate() {
+                let other = self.regions.at(side);
+                if other == 0 && rock.contains(side) {
+                    self.regions.claim(side, cell);
+                    came_from[side] = direction as u8 ^ 1;
+                    queue.push(side as u32);
+                } else if other != 0 && other != own {
+                    own = self.regions.merge(own, other);
+                    for mut at in [cell, side] {
+                        while came_from[at] != NOWHERE {
+                            dug.push(at);
+                            let back = std::mem::replace(&mut came_from[at], NOWHERE);
+                            at = self.draft.sides(at)[usize::from(back)];
+                        }
+                    }
+                    for cell in dug.drain(..) {
+                        self.dig(cell, winding, rng);
+                    }
+                    self.draft.end_frame();
+                }
+            }
+        }
+    }
+
+    fn dig(&mut self, cell: usize, winding: bool, rng: &mut Rng) {
+        self.draft.dig(cell);
+        if winding {
+            // Each side is cut back three times in four.
+            let bits = rng.bits();
+            for (n, side) in self.draft.sides(cell).into_iter().enumerate() {
+                if bits >> (2 * n) & 3 != 0 && self.editable.contains(side) {
+                    self.draft.dig(side);
+                }
+            }
+        }
+    }
+}
+
+const NOWHERE: u8 = 4;

@@ -1,0 +1,127 @@
+//! Placing start and goal.
+
+use glam::IVec2;
+
+use super::{Connect, Junctions, farthest::Search};
+use crate::{Draft, Rng, StepError, Tile};
+
+/// Places start and goal. Later steps leave them where they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Ends {
+    /// Where the start goes.
+    pub start: End,
+    /// Where the goal goes.
+    pub goal: End,
+}
+
+/// Where the start or the goal goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub enum End {
+    /// As long a walk from the other end as there is, on floor outside any vault.
+    ///
+    /// With both ends free, the search stops when it has proved that no pair is farther apart, or
+    /// after 2<sup>20</sup> / tiles passes over the map, but no fewer than 4 and no more than 128.
+    /// The walk is then still at least half the longest, and nearly always the longest.
+    #[default]
+    Farthest,
+    /// In the outer wall: the start at the top of the left side, the goal at the bottom of the right.
+    Edge,
+    /// On this tile. If that is in the rock, a tunnel is dug to it.
+    At(IVec2),
+}
+
+impl Ends {
+    /// The two ends of the longest walk.
+    pub const FARTHEST: Self = Self {
+        start: End::Farthest,
+        goal: End::Farthest,
+    };
+    /// An entrance and an exit in the outer wall.
+    pub const EDGES: Self = Self {
+        start: End::Edge,
+        goal: End::Edge,
+    };
+
+    pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        if draft.ends.is_some() {
+            let advice = "start and goal are placed already; keep one `ends` step";
+            return Err(StepError::new("steps", advice));
+        }
+        let size = draft.size().as_ivec2();
+        let lowest_junction = Junctions::of(draft.size()).tile(IVec2::ZERO).y;
+        let start = pin(self.start, "start", IVec2::new(0, size.y - 2), draft)?;
+        let goal = pin(
+            self.goal,
+            "goal",
+            IVec2::new(size.x - 1, lowest_junction),
+            draft,
+        )?;
+        if start.or(goal).is_some() {
+            Connect::default().run(draft, rng)?;
+        }
+        let (start, goal) = match (start, goal) {
+            (Some(start), Some(goal)) => (start, goal),
+            (Some(start), None) => (start, Search::new(draft)?.farthest_from(start, rng)?),
+            (None, Some(goal)) => (Search::new(draft)?.farthest_from(goal, rng)?, goal),
+            (None, None) => Search::new(draft)?.farthest_pair(rng)?,
+        };
+        draft.reserved.insert(start);
+        draft.reserved.insert(goal);
+        draft.layout.ends = Some((draft.pos(start), draft.pos(goal)));
+        Ok(())
+    }
+}
+
+/// Digs out and reserves the cell of an end that has a fixed place.
+fn pin(
+    end: End,
+    name: &'static str,
+    on_edge: IVec2,
+    draft: &mut Draft,
+) -> Result<Option<usize>, StepError> {
+    let pos = match end {
+        End::Farthest => return Ok(None),
+        End::Edge => draft.require_size(3).map(|()| on_edge)?,
+        End::At(pos) => pos,
+    };
+    if draft.get(pos).is_none() {
+        let last = draft.size() - 1;
+        let advice = format!("{pos} is off the map; use [0, 0] to {last}");
+        return Err(StepError::new(name, advice));
+    }
+    let cell = draft.index(pos);
+    if !draft.reserved.insert(cell) && draft.cells[cell] != Tile::Floor
+        || draft.spawns.iter().any(|spawn| spawn.pos == pos)
+    {
+        let advice = format!("{pos} is taken; choose another tile, or put `ends` earlier");
+        return Err(StepError::new(name, advice));
+    }
+    // From the rim, which tunnels never enter, lead the way in by hand.
+    let (interior, mut at) = (draft.interior(), pos);
+    let mut joined = draft.is_walkable(pos);
+    draft.put(cell, Tile::Floor);
+    while !joined {
+        let cell = draft.index(at);
+        draft.dig(cell);
+        // The tile that the way came from is one exit.
+        joined = draft.exits(cell) > usize::from(at != pos) && draft.tunnel_width == 1;
+        let inward = (at.min(interior.max - 1).max(interior.min) - at).signum();
+        if interior.is_empty() || inward == IVec2::ZERO {
+            break;
+        }
+        at += if inward.x == 0 {
+            inward
+        } else {
+            inward.with_y(0)
+        };
+    }
+    draft.connected &= joined;
+    draft.end_frame();
+    Ok(Some(cell))
+}

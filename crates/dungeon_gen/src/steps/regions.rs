@@ -1,0 +1,155 @@
+//! Labelling the separate regions of a draft, and merging them.
+
+use glam::IVec2;
+
+use crate::{Layout, TileRect, bits::Bits};
+
+/// Disjoint sets of numbers, each named by its smallest member.
+pub(super) struct Sets {
+    parents: Vec<u32>,
+}
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        let parents = (0..count as u32).collect();
+        Self { parents }
+    }
+
+    #[inline]
+    pub fn find(&mut self, mut member: u32) -> u32 {
+        loop {
+            let parent = self.parents[member as usize];
+            let grandparent = self.parents[parent as usize];
+            if parent == grandparent {
+                return parent;
+            }
+            self.parents[member as usize] = grandparent;
+            member = grandparent;
+        }
+    }
+
+    /// Returns whether `a` and `b` were apart.
+    #[inline]
+    pub fn join(&mut self, a: u32, b: u32) -> bool {
+        let (a, b) = (self.find(a), self.find(b));
+        self.parents[a.max(b) as usize] = a.min(b);
+        a != b
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Region {
+    pub size: u32,
+    /// One of its cells.
+    pub cell: u32,
+    pub bounds: TileRect,
+}
+
+/// The four-way connected regions of walkable tiles. They are numbered from 1; 0 stands for none.
+pub(super) struct Regions {
+    /// For each cell, the run of walkable tiles in a row that it is in, or 0.
+    runs: Vec<u32>,
+    /// For each run, the region that it was in at first.
+    region_of_run: Vec<u32>,
+    sets: Sets,
+    pub list: Vec<Region>,
+    /// How many have not been merged away or removed.
+    pub count: usize,
+}
+
+impl Regions {
+    pub fn of(layout: &Layout) -> Self {
+        let (stride, walkable) = (layout.stride(), Bits::walkable(layout));
+        let (mut run, mut previous) = (0, 0);
+        let runs: Vec<u32> = (layout.cells.iter())
+            .map(|tile| {
+                let here = u32::from(tile.is_walkable());
+                run += here & !previous;
+                previous = here;
+                run & here.wrapping_neg()
+            })
+            .collect();
+
+        let mut joined = Sets::new(run as usize + 1);
+        let stacked = walkable.neighbours(-(stride as isize)).and(&walkable);
+        let further_right = stacked.neighbours(-1);
+        stacked.without(&further_right).iter().for_each(|cell| {
+            joined.join(runs[cell], runs[cell - stride]);
+        });
+
+        // A run's parent comes before it, so one pass can turn parents into region numbers.
+        let mut region_of_run = joined.parents;
+        let mut list = vec![Region::default()];
+        let edges = walkable.neighbours(-1).with(&walkable, |a, b| a ^ b);
+        let mut edges = edges.iter();
+        let (mut y, mut row) = (-1, 1);
+        for run in 1..region_of_run.len() {
+            let (Some(first), Some(end)) = (edges.next(), edges.next()) else {
+                break;
+            };
+            while first >= row + stride {
+                (y, row) = (y + 1, row + stride);
+            }
+            let length = (end - first) as u32;
+            let bounds = TileRect {
+                min: IVec2::new((first - row) as i32, y),
+                max: IVec2::new((end - row) as i32, y + 1),
+            };
+            let parent = region_of_run[run] as usize;
+            if parent == run {
+                region_of_run[run] = list.len() as u32;
+                list.push(Region {
+                    size: length,
+                    cell: first as u32,
+                    bounds,
+                });
+            } else {
+                region_of_run[run] = region_of_run[parent];
+                let region = &mut list[region_of_run[run] as usize];
+                region.size += length;
+                region.bounds = region.bounds.union(bounds);
+            }
+        }
+        Self {
+            runs,
+            region_of_run,
+            sets: Sets::new(list.len()),
+            count: list.len() - 1,
+            list,
+        }
+    }
+
+    /// The region that `cell` is in now, or 0.
+    #[inline]
+    pub fn at(&mut self, cell: usize) -> u32 {
+        self.sets.find(self.region_of_run[self.runs[cell] as usize])
+    }
+
+    /// Whether `cell` is in any region.
+    #[inline]
+    pub fn has(&self, cell: usize) -> bool {
+        self.runs[cell] != 0
+    }
+
+    /// Puts `cell` in the region of `like`, without counting it.
+    #[inline]
+    pub fn claim(&mut self, cell: usize, like: usize) {
+        self.runs[cell] = self.runs[like];
+    }
+
+    pub fn release(&mut self, cell: usize) {
+        self.runs[cell] = 0;
+    }
+
+    /// Makes one region of two that are apart, and returns its number. The other's size becomes 0.
+    #[inline]
+    pub fn merge(&mut self, a: u32, b: u32) -> u32 {
+        self.sets.join(a, b);
+        self.count -= 1;
+        let gone = std::mem::take(&mut self.list[a.max(b) as usize]);
+        let kept = &mut self.list[a.min(b) as usize];
+        kept.size += gone.size;
+        kept.bounds = kept.bounds.union(gone.bounds);
+        a.min(b)
+    }
+}
