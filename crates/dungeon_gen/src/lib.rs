@@ -45,6 +45,7 @@ mod floors;
 mod layout;
 mod map;
 mod presets;
+pub mod query;
 mod recipe;
 mod rect;
 mod replay;

@@ -1,0 +1,62 @@
+//! What a game asks of a map: paths, distances, sight, regions, autotile masks and wall rectangles.
+//!
+//! Each query is a method of [`Layout`](crate::Layout), and so of every map, draft and replay.
+//!
+//! ```
+//! use dungeon_gen::Recipe;
+//!
+//! let map = Recipe::maze().generate(7)?;
+//! let path = map.path(map.start(), map.goal()).unwrap();
+//! let distances = map.distances([map.goal()])?;
+//! assert_eq!(distances.get(map.start()), Some(path.len() as u32 - 1));
+//! assert!(map.field_of_view(map.start(), 8)?.contains(path[1]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! For every turn or frame, keep a [`Pathfinder`], [`DistanceField`] or [`FieldOfView`]. They reuse
+//! their memory, and take the game's own rule as a closure of position and tile.
+
+mod chambers;
+mod distance;
+mod masks;
+mod moves;
+mod path;
+mod rectangles;
+mod regions;
+mod route;
+mod sight;
+#[cfg(test)]
+mod tests;
+
+use glam::IVec2;
+
+pub use distance::DistanceField;
+pub use moves::Moves;
+pub use path::Pathfinder;
+pub use regions::{Region, RegionKind, Regions};
+pub use sight::FieldOfView;
+
+use crate::Tile;
+
+/// Why a query cannot start from a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum QueryError {
+    /// The position is outside the map.
+    #[error("{0} is off the map")]
+    OffMap(IVec2),
+    /// The position is in a wall, or on a tile that the caller's rule excludes.
+    #[error("nothing can stand at {0}")]
+    Blocked(IVec2),
+}
+
+/// The usual rule for walking: floor and doors, but no locked ones.
+#[inline]
+pub fn passable(_: IVec2, tile: Tile) -> bool {
+    !tile.blocks_movement()
+}
+
+/// The usual rule for sight: walls and shut doors block it.
+#[inline]
+pub fn opaque(_: IVec2, tile: Tile) -> bool {
+    tile.blocks_sight()
+}

@@ -1,0 +1,137 @@
+//! What paths and distance fields share: the legal moves, and a table of steps taken.
+
+use glam::{IVec2, UVec2, ivec2};
+
+use super::QueryError;
+use crate::{Layout, Tile, layout::SIDES};
+
+/// Each diagonal, with the two places in [`SIDES`] that it passes between.
+const CORNERS: [(IVec2, usize, usize); 4] = [
+    (ivec2(-1, -1), 0, 2),
+    (ivec2(1, -1), 1, 2),
+    (ivec2(-1, 1), 0, 3),
+    (ivec2(1, 1), 1, 3),
+];
+
+/// The moves that a walker has. Each counts as one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub enum Moves {
+    /// Left, right, down and up.
+    #[default]
+    Four,
+    /// Diagonals too, but only where both tiles beside the diagonal are passable: no corner is
+    /// cut, so the same tiles can be reached as with four moves.
+    Eight,
+}
+
+impl Moves {
+    /// The steps that `offset` takes with nothing in the way.
+    #[inline]
+    pub(super) fn length(self, offset: IVec2) -> u32 {
+        let offset = offset.abs().as_uvec2();
+        match self {
+            Self::Four => offset.element_sum(),
+            Self::Eight => offset.max_element(),
+        }
+    }
+
+    /// Tells `visit` of each neighbour of `pos`: its position, its cell, and whether the move there
+    /// is legal. Illegal ones are included so that `visit` can do without a branch.
+    #[inline(always)]
+    pub(super) fn each(
+        self,
+        layout: &Layout,
+        pos: IVec2,
+        passable: &impl Fn(IVec2, Tile) -> bool,
+        mut visit: impl FnMut(IVec2, usize, bool),
+    ) {
+        let (here, size, stride) = (layout.index(pos), layout.size(), layout.stride() as isize);
+        let cell = |by: IVec2| here.wrapping_add_signed(by.y as isize * stride + by.x as isize);
+        let on_map = [
+            pos.x > 0,
+            pos.x as u32 + 1 < size.x,
+            pos.y > 0,
+            pos.y as u32 + 1 < size.y,
+        ];
+        let mut open = [false; 4];
+        for (n, &side) in SIDES.iter().enumerate() {
+            open[n] = on_map[n] && passable(pos + side, layout.cells[cell(side)]);
+            visit(pos + side, cell(side), open[n]);
+        }
+        if self == Self::Eight {
+            for &(corner, a, b) in &CORNERS {
+                let to = pos + corner;
+                let free = on_map[a] && on_map[b] && passable(to, layout.cells[cell(corner)]);
+                visit(to, cell(corner), free & open[a] & open[b]);
+            }
+        }
+    }
+}
+
+/// The cell of `pos`, if a walker can stand there.
+pub(super) fn standing(
+    layout: &Layout,
+    pos: IVec2,
+    passable: &impl Fn(IVec2, Tile) -> bool,
+) -> Result<usize, QueryError> {
+    let tile = layout.get(pos).ok_or(QueryError::OffMap(pos))?;
+    let cell = passable(pos, tile).then(|| layout.index(pos));
+    cell.ok_or(QueryError::Blocked(pos))
+}
+
+/// How many steps a search took to each tile that it reached.
+///
+/// Each search writes `base + steps`, with a `base` above all that earlier ones wrote. So nothing
+/// needs clearing in between, and a short search on a huge map stays short.
+#[derive(Clone, Debug, Default)]
+pub(super) struct StepTable {
+    pub marks: Vec<u32>,
+    pub base: u32,
+    /// No mark is higher. A search raises it when it ends.
+    pub top: u32,
+    size: UVec2,
+}
+
+impl StepTable {
+    /// Forgets the last search.
+    pub fn begin(&mut self, layout: &Layout) {
+        if self.marks.len() < layout.cells.len() {
+            // Zeroed memory costs nothing until a search gets to it.
+            self.marks = vec![0; layout.cells.len()];
+        } else if self.top > u32::MAX / 2 {
+            self.marks.fill(0);
+            self.top = 0;
+        }
+        self.top += 1;
+        self.base = self.top;
+        self.size = layout.size();
+    }
+
+    #[inline]
+    pub fn get(&self, pos: IVec2) -> Option<u32> {
+        let (pos, size) = (pos.as_uvec2(), self.size);
+        if pos.x >= size.x || pos.y >= size.y {
+            return None;
+        }
+        // The same order as the layout's cells.
+        let cell = (pos.y + 1) * (size.x + 1) + pos.x + 1;
+        self.marks[cell as usize].checked_sub(self.base)
+    }
+
+    /// A legal move from `pos` to a tile one step nearer to where the search began. It is straight
+    /// where that will do, so that paths don't zigzag.
+    #[inline]
+    pub fn downhill(&self, pos: IVec2, moves: Moves) -> Option<IVec2> {
+        let nearer = Some(self.get(pos)?.checked_sub(1)?);
+        let sides = SIDES.map(|side| self.get(pos + side));
+        if let Some(side) = sides.iter().position(|&steps| steps == nearer) {
+            return Some(pos + SIDES[side]);
+        }
+        // The search reached every passable tile beside a diagonal that it took.
+        let (corner, ..) = CORNERS.iter().find(|&&(corner, a, b)| {
+            sides[a].is_some() && sides[b].is_some() && self.get(pos + corner) == nearer
+        })?;
+        (moves == Moves::Eight).then(|| pos + *corner)
+    }
+}

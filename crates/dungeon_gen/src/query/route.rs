@@ -1,0 +1,44 @@
+//! The walk that finishes a level.
+
+use glam::IVec2;
+
+use super::{DistanceField, Pathfinder};
+use crate::{Layout, Tile};
+
+impl Layout {
+    /// The four-way walk from start to goal, both included. While locks bar the way it fetches the
+    /// nearest key, so it may pass a tile more than once. It is the shortest walk if there are no
+    /// locks, or if their keys can be fetched in one order only.
+    ///
+    /// `None` if there are no ends yet, or an edit has blocked the way.
+    pub fn route(&self) -> Option<Vec<IVec2>> {
+        let (start, goal) = self.ends?;
+        let (mut finder, mut field) = (Pathfinder::default(), DistanceField::default());
+        // Nobody needs the key of a gate that an edit has opened.
+        let mut open: Vec<bool> = (self.locks.iter())
+            .map(|lock| {
+                lock.gate
+                    .iter()
+                    .all(|&door| self.get(door) != Some(Tile::Locked))
+            })
+            .collect();
+        let mut route = vec![start];
+        loop {
+            let here = route[route.len() - 1];
+            let passable = |pos, tile: Tile| match tile {
+                Tile::Locked => self.lock_at(pos).is_some_and(|lock| open[lock]),
+                _ => tile.is_walkable(),
+            };
+            if let Some(path) = finder.path(self, here, goal, passable) {
+                route.extend(&path[1..]);
+                return Some(route);
+            }
+            field.compute(self, [here], passable).ok()?;
+            let wanted = (0..self.locks.len()).filter(|&lock| !open[lock]);
+            let in_reach = wanted.filter_map(|lock| Some((field.get(self.locks[lock].key)?, lock)));
+            let (_, lock) = in_reach.min()?;
+            route.extend(&finder.path(self, here, self.locks[lock].key, passable)?[1..]);
+            open[lock] = true;
+        }
+    }
+}
