@@ -35,6 +35,7 @@
 //! | `tiled` | Export for the Tiled editor |
 //! | `reflect` | Bevy's `Reflect` on recipes and map data |
 
+pub mod art;
 mod bits;
 mod check;
 mod draft;
@@ -44,6 +45,8 @@ mod flood;
 mod floors;
 mod layout;
 mod map;
+#[cfg(feature = "image")]
+pub mod picture;
 mod presets;
 pub mod query;
 mod recipe;

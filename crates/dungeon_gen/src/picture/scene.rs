@@ -1,0 +1,217 @@
+//! A map with what is drawn over it, turned into pixels one row of tiles at a time.
+
+use std::iter;
+
+use glam::{IVec2, UVec2};
+
+use super::{Style, scale::Scale};
+use crate::{
+    Highlight, Layout, Lock, Tile, TileRect,
+    art::{
+        Figure, Sheet,
+        colors::{SHADED, dye, flat_ink, highlight_ink},
+        sheet::side_by_side,
+        source::CLEAR,
+        terrain_index,
+    },
+};
+
+const SIDE: usize = Sheet::TILE_SIZE as usize;
+const ROUTE: u8 = b'R';
+
+#[derive(Clone, Copy)]
+enum Mark {
+    /// The route comes into the tile and leaves it by these sides.
+    Route([[i8; 2]; 2]),
+    Figure(Figure),
+    Highlight(Highlight),
+}
+
+pub(super) struct Scene<'a> {
+    layout: &'a Layout,
+    seed: u64,
+    sheet: &'static Sheet,
+    scale: Scale,
+    /// Sorted from the top row down, and within a tile in the order of drawing.
+    marks: Vec<(IVec2, Mark)>,
+}
+
+/// What stands on a map, in the order of drawing, each with its name.
+pub(super) fn figures(layout: &Layout) -> impl Iterator<Item = (IVec2, Figure, &str)> {
+    let spawns = layout
+        .spawns()
+        .iter()
+        .map(|spawn| (spawn.pos, Figure::for_tag(&spawn.tag), &*spawn.tag));
+    let keys = layout.locks().iter().enumerate();
+    let keys = keys.map(|(lock, Lock { key, .. })| (*key, Figure::Key(lock), lock_name(lock)));
+    let ends = layout.ends().into_iter();
+    let ends = ends.flat_map(|(start, goal)| {
+        [
+            (start, Figure::Start, "start"),
+            (goal, Figure::Goal, "goal"),
+        ]
+    });
+    spawns.chain(keys).chain(ends)
+}
+
+/// The letter that a lock's key has in a text map.
+pub(super) fn lock_name(lock: usize) -> &'static str {
+    &"abcdef"[lock..=lock]
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(layout: &'a Layout, seed: u64, style: Style, scale: Scale) -> Self {
+        let route = style
+            .route
+            .then(|| layout.route())
+            .flatten()
+            .unwrap_or_default();
+        let route = route.windows(3).map(|steps| {
+            let sides = [steps[0], steps[2]].map(|other| (other - steps[1]).as_i8vec2().to_array());
+            (steps[1], Mark::Route(sides))
+        });
+        let figures = figures(layout).map(|(pos, figure, _)| (pos, Mark::Figure(figure)));
+        let sheet = style.theme.sheet();
+        let scene = Self {
+            layout,
+            seed,
+            sheet,
+            scale,
+            marks: Vec::new(),
+        };
+        let rings = scene.rings();
+        scene.with_marks(route.chain(figures).chain(rings))
+    }
+
+    pub fn with_highlights(self, highlights: Vec<(IVec2, Highlight)>) -> Self {
+        self.with_marks(
+            highlights
+                .into_iter()
+                .map(|(pos, highlight)| (pos, Mark::Highlight(highlight))),
+        )
+    }
+
+    fn with_marks(mut self, marks: impl Iterator<Item = (IVec2, Mark)>) -> Self {
+        self.marks.extend(marks);
+        self.marks.sort_by_key(|(pos, _)| -pos.y);
+        self
+    }
+
+    /// Rings around start and goal, where a block is too small to be found.
+    fn rings(&self) -> Vec<(IVec2, Mark)> {
+        let Some((start, goal)) = self.layout.ends().filter(|_| self.scale.pixels <= 4) else {
+            return Vec::new();
+        };
+        let radius = (self.size().max_element().min(4096) / 100 / self.scale.pixels).max(3) as i32;
+        let on_ring =
+            |at: &IVec2| (radius * radius / 2..radius * radius).contains(&at.length_squared());
+        let ring = TileRect::new(IVec2::ZERO, IVec2::ONE)
+            .grow(radius)
+            .positions()
+            .filter(on_ring);
+        let around = |center: IVec2, figure| {
+            ring.clone()
+                .map(move |at| (center + at * self.scale.step as i32, Mark::Figure(figure)))
+        };
+        let marks = around(start, Figure::Start).chain(around(goal, Figure::Goal));
+        marks
+            .filter(|&(pos, _)| self.layout.bounds().contains(pos))
+            .collect()
+    }
+
+    /// In pixels.
+    pub fn size(&self) -> UVec2 {
+        self.scale.apply(self.layout.size())
+    }
+
+    /// The inks of each row of tiles, top row first.
+    pub fn bands(&self) -> impl Iterator<Item = Vec<u8>> {
+        let mut marks = &self.marks[..];
+        let rows = self
+            .layout
+            .rows()
+            .enumerate()
+            .step_by(self.scale.step as usize);
+        rows.rev().map(move |(y, tiles)| {
+            let y = y as i32;
+            let here;
+            (here, marks) = marks.split_at(marks.partition_point(|(pos, _)| pos.y >= y));
+            match self.scale {
+                Scale::TILESET => self.tileset_band(y, here),
+                _ => self.block_band(y, tiles, here),
+            }
+        })
+    }
+
+    fn tileset_band(&self, y: i32, marks: &[(IVec2, Mark)]) -> Vec<u8> {
+        let cell = |index: u8| self.sheet.cells[usize::from(index)];
+        let row = (0..self.layout.size().x as i32)
+            .map(|x| terrain_index(self.layout, IVec2::new(x, y), self.seed));
+        let mut cells: Vec<_> = row.map(cell).collect();
+        for &(pos, mark) in marks {
+            let inks = cells[pos.x as usize].as_flattened_mut();
+            match mark {
+                Mark::Route(sides) => draw_route(inks, sides),
+                Mark::Figure(figure) => {
+                    let pairs = inks
+                        .iter_mut()
+                        .zip(cell(figure.index()).into_iter().flatten());
+                    pairs
+                        .filter(|&(_, top)| top != CLEAR)
+                        .for_each(|(ink, top)| *ink = top);
+                }
+                Mark::Highlight(highlight) => {
+                    inks.iter_mut()
+                        .for_each(|ink| *ink = *ink & SHADED | highlight_ink(highlight as u8));
+                }
+            }
+        }
+        side_by_side(&cells)
+    }
+
+    fn block_band(&self, y: i32, tiles: &[Tile], marks: &[(IVec2, Mark)]) -> Vec<u8> {
+        let Scale { pixels, step } = self.scale;
+        let lock_ink = |lock: usize| dye(b'Y', lock as u8);
+        let ink = |(x, &tile): (usize, &Tile)| match tile {
+            Tile::Locked => lock_ink(self.layout.lock_at(IVec2::new(x as i32, y)).unwrap_or(0)),
+            _ => flat_ink(tile),
+        };
+        let mut blocks: Vec<u8> = tiles
+            .iter()
+            .enumerate()
+            .step_by(step as usize)
+            .map(ink)
+            .collect();
+        for &(pos, mark) in marks {
+            blocks[pos.x as usize / step as usize] = match mark {
+                Mark::Route(_) => ROUTE,
+                Mark::Figure(Figure::Start) => b'U',
+                Mark::Figure(Figure::Goal) => b'G',
+                Mark::Figure(Figure::Key(lock)) => lock_ink(lock),
+                Mark::Figure(_) => b'O',
+                Mark::Highlight(highlight) => highlight_ink(highlight as u8),
+            };
+        }
+        if pixels == 1 {
+            return blocks;
+        }
+        let line = blocks
+            .iter()
+            .flat_map(|&ink| iter::repeat_n(ink, pixels as usize));
+        line.collect::<Vec<_>>().repeat(pixels as usize)
+    }
+}
+
+/// Draws a line from the middle of a tile to two of its sides.
+fn draw_route(inks: &mut [u8], sides: [[i8; 2]; 2]) {
+    let span = |direction: i8| match direction {
+        ..0 => 0..10,
+        0 => 6..10,
+        1.. => 6..SIDE,
+    };
+    for [dx, dy] in sides {
+        for y in span(-dy) {
+            inks[y * SIDE..][span(dx)].fill(ROUTE);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Maps for the Tiled editor.
+
+use std::io::{self, BufWriter, Write};
+
+use glam::IVec2;
+use quick_xml::{
+    Writer,
+    events::{BytesDecl, BytesStart, Event},
+};
+
+use super::{
+    PictureError, Style,
+    scene::{figures, lock_name},
+};
+use crate::{
+    Layout, TileRect,
+    art::{Figure, Sheet, terrain_index},
+};
+
+const TILE: i32 = Sheet::TILE_SIZE as i32;
+
+/// A start tag from its name and attributes. Values are escaped.
+macro_rules! tag {
+    ($name:literal $(, $key:literal = $value:expr)*) => {
+        BytesStart::new($name).with_attributes([$(($key, &*$value.to_string())),*])
+    };
+}
+
+/// Writes a map as a TMX file that uses the image `tileset`, a path relative to that file.
+/// [`write_tileset`](super::write_tileset) makes the image. `style.detail` plays no part.
+///
+/// | Layer | Holds |
+/// |---|---|
+/// | `terrain` | The autotiled walls, floor, water and doors |
+/// | `features`, hidden | Rectangles of type `room` (named if a vault), `door` and `lock` (named `a` to `f`) |
+/// | `route`, if asked for | A line from start to goal |
+/// | `markers` | Tile objects of type `spawn` (named by tag), `key` (`a` to `f`), `start` and `goal` |
+///
+/// # Errors
+///
+/// If `out` fails, or a tag, a vault's name or `tileset` holds a character that XML cannot.
+pub fn write_tmx(
+    out: impl Write,
+    layout: &Layout,
+    seed: u64,
+    style: Style,
+    tileset: &str,
+) -> Result<(), PictureError> {
+    let tags = layout.spawns().iter().map(|spawn| &*spawn.tag);
+    let vaults = layout
+        .rooms()
+        .iter()
+        .filter_map(|room| room.vault.as_deref());
+    if let Some(text) = tags
+        .chain(vaults)
+        .chain([tileset])
+        .find(|text| !text.chars().all(is_xml))
+    {
+        return Err(PictureError::ControlCharacter(text.to_owned()));
+    }
+    let route = style.route.then(|| layout.route()).flatten();
+    let objects = features(layout).count() + figures(layout).count() + route.iter().len();
+
+    let xml = Writer::new_with_indent(BufWriter::new(out), ' ', 1);
+    let mut tmx = Tmx {
+        xml,
+        layout,
+        ids: 0,
+    };
+    tmx.xml
+        .write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let map = tag!(
+        "map",
+        "version" = "1.8",
+        "orientation" = "orthogonal",
+        "renderorder" = "right-down",
+        "width" = layout.size().x,
+        "height" = layout.size().y,
+        "tilewidth" = TILE,
+        "tileheight" = TILE,
+        "infinite" = 0,
+        "nextlayerid" = 5,
+        "nextobjectid" = objects + 1
+    );
+    tmx.nest(map, |tmx| {
+        tmx.tileset(style, tileset)?;
+        tmx.terrain(seed)?;
+        tmx.features()?;
+        route.map_or(Ok(()), |route| tmx.route(&route))?;
+        tmx.markers()
+    })?;
+    let out = tmx.xml.get_mut();
+    writeln!(out)?;
+    Ok(out.flush()?)
+}
+
+fn is_xml(character: char) -> bool {
+    matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
+}
+
+/// Rooms and doors, each with its type and name.
+fn features(layout: &Layout) -> impl Iterator<Item = (TileRect, &str, &str)> {
+    let rooms = layout.rooms().iter();
+    let rooms = rooms.map(|room| (room.bounds, "room", room.vault.as_deref().unwrap_or("")));
+    rooms.chain(layout.doors().map(|door| {
+        let tile = TileRect::new(door.pos, IVec2::ONE);
+        layout
+            .lock_at(door.pos)
+            .map_or((tile, "door", ""), |lock| (tile, "lock", lock_name(lock)))
+    }))
+}
+
+/// Tiled's number for a tile of the first tileset.
+fn gid(index: u8) -> usize {
+    usize::from(index) + 1
+}
+
+struct Tmx<'a, W> {
+    xml: Writer<W>,
+    layout: &'a Layout,
+    /// The number of objects so far.
+    ids: usize,
+}
+
+impl<W: Write> Tmx<'_, W> {
+    fn nest(
+        &mut self,
+        tag: BytesStart,
+        inside: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.xml.write_event(Event::Start(tag.borrow()))?;
+        inside(self)?;
+        self.xml.write_event(Event::End(tag.to_end()))
+    }
+
+    fn leaf(&mut self, tag: BytesStart) -> io::Result<()> {
+        self.xml.write_event(Event::Empty(tag))
+    }
+
+    /// The tag of a new object whose origin is the bottom left corner of the tile `corner`.
+    fn object(&mut self, kind: &str, name: &str, corner: IVec2) -> BytesStart<'static> {
+        self.ids += 1;
+        let (x, y) = (
+            corner.x * TILE,
+            (self.layout.size().y as i32 - corner.y) * TILE,
+        );
+        tag!(
+            "object",
+            "id" = self.ids,
+            "name" = name,
+            "type" = kind,
+            "x" = x,
+            "y" = y
+        )
+    }
+
+    fn tileset(&mut self, style: Style, image: &str) -> io::Result<()> {
+        let tileset = tag!(
+            "tileset",
+            "firstgid" = gid(0),
+            "name" = style.theme,
+            "tilewidth" = TILE,
+            "tileheight" = TILE,
+            "tilecount" = Sheet::TILES,
+            "columns" = Sheet::COLUMNS
+        );
+        let image = tag!(
+            "image",
+            "source" = image,
+            "width" = Sheet::SIZE,
+            "height" = Sheet::SIZE
+        );
+        self.nest(tileset, |tmx| tmx.leaf(image))
+    }
+
+    fn terrain(&mut self, seed: u64) -> io::Result<()> {
+        let (layout, size) = (self.layout, self.layout.size().as_ivec2());
+        let cells: Vec<String> = (0..=u8::MAX)
+            .map(|index| format!("{},", gid(index)))
+            .collect();
+        let rows = |tmx: &mut Self| {
+            for y in (0..size.y).rev() {
+                let indices = (0..size.x).map(|x| terrain_index(layout, IVec2::new(x, y), seed));
+                let row: String = indices.map(|index| &*cells[usize::from(index)]).collect();
+                let row = if y == 0 {
+                    row.trim_end_matches(',')
+                } else {
+                    &row
+                };
+                write!(tmx.xml.get_mut(), "\n{row}")?;
+            }
+            Ok(())
+        };
+        let layer = tag!(
+            "layer",
+            "id" = 1,
+            "name" = "terrain",
+            "width" = size.x,
+            "height" = size.y
+        );
+        self.nest(layer, |tmx| {
+            tmx.nest(tag!("data", "encoding" = "csv"), rows)
+        })
+    }
+
+    fn features(&mut self) -> io::Result<()> {
+        self.nest(
+            tag!("objectgroup", "id" = 2, "name" = "features", "visible" = 0),
+            |tmx| {
+                features(tmx.layout).try_for_each(|(rect, kind, name)| {
+                    // A rectangle hangs from its top left corner.
+                    let object = tmx.object(kind, name, rect.min.with_y(rect.max.y));
+                    tmx.leaf(with_size(object, rect.size()))
+                })
+            },
+        )
+    }
+
+    fn route(&mut self, route: &[IVec2]) -> io::Result<()> {
+        let point =
+            |pos: &IVec2| format!("{},{}", pos.x * TILE + TILE / 2, -pos.y * TILE - TILE / 2);
+        let points = route.iter().map(point).collect::<Vec<_>>().join(" ");
+        self.nest(
+            tag!(
+                "objectgroup",
+                "id" = 3,
+                "name" = "route",
+                "color" = "#e2413f"
+            ),
+            |tmx| {
+                let object = tmx.object("route", "", IVec2::ZERO);
+                tmx.nest(object, |tmx| tmx.leaf(tag!("polyline", "points" = points)))
+            },
+        )
+    }
+
+    fn markers(&mut self) -> io::Result<()> {
+        self.nest(tag!("objectgroup", "id" = 4, "name" = "markers"), |tmx| {
+            figures(tmx.layout).try_for_each(|(pos, figure, name)| {
+                let kind = match figure {
+                    Figure::Start | Figure::Goal => name,
+                    Figure::Key(_) => "key",
+                    _ => "spawn",
+                };
+                let mut object = tmx.object(kind, name, pos);
+                object.push_attribute(("gid", &*gid(figure.index()).to_string()));
+                tmx.leaf(with_size(object, IVec2::ONE))
+            })
+        })
+    }
+}
+
+fn with_size(object: BytesStart, tiles: IVec2) -> BytesStart {
+    let [width, height] = (tiles * TILE).to_array().map(|side| side.to_string());
+    object.with_attributes([("width", &*width), ("height", &*height)])
+}
