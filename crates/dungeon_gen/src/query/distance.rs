@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::{
     Moves, QueryError,
-    moves::{StepTable, standing},
+    moves::{StepTable, make_room, standing},
 };
 use crate::{Layout, Tile};
 
@@ -126,14 +126,6 @@ impl DistanceField {
     pub fn reached(&self) -> &[IVec2] {
         &self.queue[..self.reached]
     }
-}
-
-#[inline]
-fn make_room(queue: &mut Vec<IVec2>, len: usize) -> &mut [IVec2] {
-    if queue.len() < len {
-        queue.resize(len + 1024, IVec2::ZERO);
-    }
-    queue
 }
 
 impl Layout {

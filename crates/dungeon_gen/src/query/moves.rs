@@ -36,6 +36,15 @@ impl Moves {
         }
     }
 
+    /// Whether `step` shortens `offset`.
+    #[inline]
+    pub(super) fn nears(self, offset: IVec2, step: IVec2) -> bool {
+        match self {
+            Self::Four => offset.dot(step) > 0,
+            Self::Eight => self.length(offset - step) < self.length(offset),
+        }
+    }
+
     /// Tells `visit` of each neighbour of `pos`: its position, its cell, and whether the move there
     /// is legal. Illegal ones are included so that `visit` can do without a branch.
     #[inline(always)]
@@ -78,6 +87,15 @@ pub(super) fn standing(
     let tile = layout.get(pos).ok_or(QueryError::OffMap(pos))?;
     let cell = passable(pos, tile).then(|| layout.index(pos));
     cell.ok_or(QueryError::Blocked(pos))
+}
+
+/// At least `len` slots, for a search that writes a tile down before it knows whether to keep it.
+#[inline]
+pub(super) fn make_room(slots: &mut Vec<IVec2>, len: usize) -> &mut [IVec2] {
+    if slots.len() < len {
+        slots.resize(len + 1024, IVec2::ZERO);
+    }
+    slots
 }
 
 /// How many steps a search took to each tile that it reached.

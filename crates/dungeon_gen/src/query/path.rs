@@ -1,10 +1,12 @@
 //! The shortest way between two tiles.
 
+use std::hint::select_unpredictable;
+
 use glam::IVec2;
 
 use super::{
     Moves,
-    moves::{StepTable, standing},
+    moves::{StepTable, make_room, standing},
 };
 use crate::{Layout, Tile};
 
@@ -28,9 +30,7 @@ pub struct Pathfinder {
     moves: Moves,
     limit: Option<u32>,
     table: StepTable,
-    /// The open tiles of A*, by estimated path length modulo 4. A step adds at most 2 to the
-    /// estimate, so these few stacks do the work of a heap.
-    open: [Vec<IVec2>; 4],
+    stacks: [Vec<IVec2>; 2],
     path: Vec<IVec2>,
 }
 
@@ -61,53 +61,75 @@ impl Pathfinder {
         to: IVec2,
         passable: impl Fn(IVec2, Tile) -> bool,
     ) -> Option<&[IVec2]> {
-        let first = standing(layout, from, &passable).ok()?;
+        let moves = self.moves;
+        standing(layout, from, &passable).ok()?;
         standing(layout, to, &passable).ok()?;
-        self.table.begin(layout);
-        self.open.iter_mut().for_each(Vec::clear);
-
-        let (moves, base) = (self.moves, self.table.base);
-        let marks = &mut self.table.marks[..layout.cells.len()];
-        let mut length = moves.length(to - from);
-        marks[first] = base;
-        self.open[length as usize % 4].push(from);
-        let found = loop {
-            let Some(pos) = self.open[length as usize % 4].pop() else {
-                length += 1;
-                if self.open.iter().all(Vec::is_empty) {
-                    break false;
-                }
-                continue;
-            };
-            if self.limit.is_some_and(|limit| length > limit) {
-                break false;
-            }
-            if pos == to {
-                break true;
-            }
-            let steps = length - moves.length(to - pos);
-            if marks[layout.index(pos)] != base + steps {
-                // A shorter way to this tile came up after it was queued.
-                continue;
-            }
-            moves.each(layout, pos, &passable, |next, cell, legal| {
-                // Marks of earlier searches wrap around to huge step counts.
-                if legal & (marks[cell].wrapping_sub(base) > steps + 1) {
-                    marks[cell] = base + steps + 1;
-                    let estimate = steps + 1 + moves.length(to - next);
-                    self.open[estimate as usize % 4].push(next);
-                }
-            });
+        // Two copies of the search, so that neither tests for diagonals.
+        let found = match moves {
+            Moves::Four => self.search(layout, Moves::Four, to, from, &passable),
+            Moves::Eight => self.search(layout, Moves::Eight, to, from, &passable),
         };
-        self.table.top = base + length + 1;
-
+        // The search ran backwards, so downhill is forwards.
         found.then(|| {
-            let back = std::iter::successors(Some(to), |&pos| self.table.downhill(pos, moves));
+            let path = std::iter::successors(Some(from), |&pos| self.table.downhill(pos, moves));
             self.path.clear();
-            self.path.extend(back);
-            self.path.reverse();
+            self.path.extend(path);
             &self.path[..]
         })
+    }
+
+    /// A* without a heap: it tries for a path of each length in turn, depth first, and puts aside
+    /// the tiles that can only be on a longer one.
+    #[inline(always)]
+    fn search(
+        &mut self,
+        layout: &Layout,
+        moves: Moves,
+        from: IVec2,
+        to: IVec2,
+        passable: &impl Fn(IVec2, Tile) -> bool,
+    ) -> bool {
+        self.table.begin(layout);
+        let (marks, base) = (&mut self.table.marks[..layout.cells.len()], self.table.base);
+        let [mut now, mut later] = self.stacks.each_mut();
+        let (mut now_len, mut later_len) = (1, 0);
+        let mut length = moves.length(to - from);
+        make_room(now, 1)[0] = from;
+        marks[layout.index(from)] = base;
+
+        let mut found = false;
+        while !found && now_len > 0 && length <= self.limit.unwrap_or(u32::MAX) {
+            while now_len > 0 {
+                let (now, later) = (make_room(now, now_len + 8), make_room(later, later_len + 8));
+                now_len -= 1;
+                let pos = now[now_len];
+                let (steps, left) = (marks[layout.index(pos)] - base, moves.length(to - pos));
+                if steps + left != length {
+                    // It is too early for this tile, or a shorter way to it has been followed.
+                    later[later_len] = pos;
+                    later_len += usize::from(steps + left > length);
+                    continue;
+                }
+                if left == 0 {
+                    found = true;
+                    break;
+                }
+                moves.each(layout, pos, passable, |next, cell, legal| {
+                    // Marks of earlier searches wrap around to huge step counts.
+                    let better = legal & (marks[cell].wrapping_sub(base) > steps + 1);
+                    let nearer = moves.nears(to - pos, next - pos);
+                    marks[cell] = select_unpredictable(better, base + steps + 1, marks[cell]);
+                    (now[now_len], later[later_len]) = (next, next);
+                    now_len += usize::from(better & nearer);
+                    later_len += usize::from(better & !nearer);
+                });
+            }
+            (now, later, now_len, later_len) = (later, now, later_len, 0);
+            // With four moves, every step away must be made up for by another.
+            length += if moves == Moves::Four { 2 } else { 1 };
+        }
+        self.table.top = base + length;
+        found
     }
 }
 
