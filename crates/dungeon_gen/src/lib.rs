@@ -43,6 +43,7 @@ mod error;
 mod features;
 mod flood;
 mod floors;
+pub mod format;
 mod layout;
 mod map;
 #[cfg(feature = "image")]

@@ -1,0 +1,4 @@
+//! Maps and recipes as files.
+
+#[cfg(feature = "serde")]
+mod recipes;

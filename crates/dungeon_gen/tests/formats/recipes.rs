@@ -1,0 +1,125 @@
+use dungeon_gen::{
+    CustomStep, Draft, Recipe, Rng, Step, StepError,
+    format::{MAX_RECIPE_BYTES, Problem},
+};
+
+fn every_step() -> Recipe {
+    let steps = Step::built_in().into_iter();
+    steps.fold(Recipe::new(31, 17), Recipe::with_step)
+}
+
+fn complaint(file: &str) -> String {
+    Recipe::from_ron(file).unwrap_err().to_string()
+}
+
+#[test]
+fn presets_and_all_steps_come_back_from_ron_and_from_serde() {
+    let presets = Recipe::PRESETS.map(|name| Recipe::preset(name).unwrap());
+    for recipe in presets.into_iter().chain([every_step()]) {
+        assert_eq!(Recipe::from_ron(&recipe.to_ron().unwrap()).unwrap(), recipe);
+        let json = serde_json::to_string(&recipe).unwrap();
+        assert_eq!(serde_json::from_str::<Recipe>(&json).unwrap(), recipe);
+        let plain_ron = ron::to_string(&recipe).unwrap();
+        assert_eq!(ron::from_str::<Recipe>(&plain_ron).unwrap(), recipe);
+    }
+}
+
+#[test]
+fn a_written_recipe_has_one_step_a_line() {
+    let expected = "(
+    version: 1,
+    size: (80, 50),
+    steps: [
+        maze(method: dig),
+        ends(start: edge, goal: edge),
+    ],
+)
+";
+    assert_eq!(Recipe::maze().to_ron().unwrap(), expected);
+}
+
+#[test]
+fn what_is_left_out_has_its_default() {
+    assert_eq!(Recipe::from_ron("()").unwrap(), Recipe::default());
+    let recipe = every_step();
+    let names: Vec<_> = recipe.steps.iter().map(Step::name).collect();
+    let file = format!("Recipe(size: (31, 17), steps: [{}])", names.join(", "));
+    assert_eq!(Recipe::from_ron(&file).unwrap(), recipe);
+}
+
+#[test]
+fn mistakes_get_a_place_and_what_would_work() {
+    for (file, expected) in [
+        (
+            "(steps: [\n  maze,\n  conect(),\n])",
+            "line 3, column 3: there is no step `conect`; use one of automaton, maze, ",
+        ),
+        (
+            "(steps: [\n  automaton(rul: 3)])",
+            "line 2, column 13: there is no field `rul`; use one of rule, sweeps",
+        ),
+        (
+            "(steps: [maze(method: Dig)])",
+            "line 1, column 23: there is no choice `Dig`; use one of dig, uniform, backtrack",
+        ),
+        (
+            "(steps: [maze(method: \"dig\")])",
+            "line 1, column 23: write this name without quotes",
+        ),
+        (
+            "(sise: (3, 3))",
+            "line 1, column 2: there is no field `sise`; use one of version, size, steps",
+        ),
+        (
+            "(steps: [rim()])",
+            "line 1, column 13: this takes no parameters",
+        ),
+        ("(steps: [maze rim])", "line 1, column 15: expected comma"),
+        ("(size: 80x50)", "line 1, column 8: expected a pair"),
+        (
+            "(steps: [automaton(rule: 99999)])",
+            "line 1, column 26: the number is out of range",
+        ),
+        (
+            "(version: 2, novelty: 1)",
+            "line 1, column 11: the file has format version 2",
+        ),
+        ("steps: [maze]", "line 1, column 1: a recipe looks like"),
+        ("", "line 1, column 1: a recipe looks like"),
+    ] {
+        let message = complaint(file);
+        assert!(message.starts_with(expected), "{file}: {message}");
+    }
+}
+
+#[test]
+fn files_past_the_limits_are_refused() {
+    assert!(complaint("(size: (60000, 60000))").contains("cannot be 60000x60000"));
+    let many_steps = format!("(steps: [{}])", "rim,".repeat(65));
+    assert!(complaint(&many_steps).contains("1 to 64 steps"));
+    for opening in ["(", "[", "(steps: ["] {
+        let nested = format!("(steps: [{}", opening.repeat(100_000));
+        assert!(complaint(&nested).starts_with("line 1, column 10: "));
+    }
+    let long = Recipe::from_ron(&format!("(){}", " ".repeat(MAX_RECIPE_BYTES)));
+    assert_eq!(long.unwrap_err().problem, Problem::TooLong(1 << 20));
+}
+
+#[test]
+fn a_custom_step_is_named_when_it_cannot_be_written() {
+    struct Moat;
+    impl CustomStep for Moat {
+        fn name(&self) -> &str {
+            "moat"
+        }
+
+        fn run(&self, _: &mut Draft, _: &mut Rng) -> Result<(), StepError> {
+            Ok(())
+        }
+    }
+    let recipe = Recipe::cave().with_step(Moat);
+    let problem = recipe.to_ron().unwrap_err().problem;
+    assert_eq!(problem, Problem::CustomStep("moat".into()));
+    let embedded = serde_json::to_string(&recipe).unwrap_err();
+    assert_eq!(embedded.to_string(), problem.to_string());
+}
