@@ -27,6 +27,17 @@ impl Bits {
         Self::matching(layout, Tile::is_walkable)
     }
 
+    /// The walkable cells with exactly one walkable neighbour.
+    pub fn dead_ends(layout: &Layout) -> Self {
+        let (walkable, stride) = (Self::walkable(layout), layout.stride() as isize);
+        let (mut one, mut more) = (Self::empty(layout), Self::empty(layout));
+        for side in [-1, 1, -stride, stride].map(|offset| walkable.neighbours(offset)) {
+            more = more.or(&side.clone().and(&one));
+            one = one.or(&side);
+        }
+        walkable.and(&one).without(&more)
+    }
+
     /// The cells that pass `test`, padding included.
     #[inline]
     pub fn matching(layout: &Layout, test: impl Fn(Tile) -> bool) -> Self {
@@ -95,6 +106,12 @@ impl Bits {
         masks(span).any(|(word, mask)| self.words[word] & mask != 0)
     }
 
+    pub fn count_in(&self, span: Range<usize>) -> u32 {
+        masks(span)
+            .map(|(word, mask)| (self.words[word] & mask).count_ones())
+            .sum()
+    }
+
     pub fn count(&self) -> usize {
         self.words.iter().map(|w| w.count_ones() as usize).sum()
     }
@@ -139,10 +156,29 @@ impl Bits {
         Self { words }
     }
 
+    /// The cells with a member at `offset` one way or the other.
+    pub fn beside(&self, offset: isize) -> Self {
+        self.neighbours(offset).or(&self.neighbours(-offset))
+    }
+
     /// The cells with a member in their 3x3 block.
     pub fn dilated(&self, stride: usize) -> Self {
-        let spread = |set: &Self, by: isize| set.neighbours(by).or(&set.neighbours(-by)).or(set);
-        spread(&spread(self, 1), stride as isize)
+        let rows = self.beside(1).or(self);
+        rows.beside(stride as isize).or(&rows)
+    }
+
+    /// The cells that begin a run of `length` members, each `step` after the last.
+    pub fn run_starts(&self, step: usize, length: usize) -> Self {
+        (1..length).fold(self.clone(), |starts, _| {
+            starts.neighbours(step as isize).and(self)
+        })
+    }
+
+    /// The runs of `length` cells, each `step` after the last, that begin at a member.
+    pub fn extended(&self, step: usize, length: usize) -> Self {
+        (1..length).fold(self.clone(), |runs, _| {
+            runs.neighbours(-(step as isize)).or(self)
+        })
     }
 
     /// Combines two sets word by word.

@@ -8,6 +8,7 @@ use crate::{
     Layout, Room, Spawn, StepError, Tile, TileRect,
     bits::Bits,
     replay::{Mark, Recorder},
+    steps::Zoom,
 };
 
 /// A map under construction. It starts as solid wall and may be in any state.
@@ -17,8 +18,8 @@ use crate::{
 pub struct Draft {
     /// Steps change tiles only through the methods below, so that replays see every change.
     pub(crate) layout: Layout,
-    /// The recipe's size, which the layout is short of while `widen` has yet to magnify it.
-    pub(crate) final_size: UVec2,
+    /// Set while the layout is a small version that `widen` has yet to magnify.
+    pub(crate) zoom: Option<Zoom>,
     /// Tiles that hold something: ends, keys, gates, spawn points and vaults.
     pub(crate) reserved: Bits,
     /// Set by steps that guarantee one walkable region, which saves checking for it.
@@ -29,11 +30,12 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn new(layout: Layout, final_size: UVec2, recorder: Option<Recorder>) -> Self {
+    pub(crate) fn new(size: UVec2, zoom: Option<Zoom>, recorder: Option<Recorder>) -> Self {
+        let layout = Layout::solid(zoom.map_or(size, Zoom::small_size));
         Self {
             reserved: Bits::empty(&layout),
             layout,
-            final_size,
+            zoom,
             connected: false,
             tunnel_width: 1,
             recorder,
@@ -158,8 +160,10 @@ impl Draft {
         self.end_frame();
     }
 
-    /// Drops all features, for a generator that is about to replace every tile.
-    pub(crate) fn clear_features(&mut self) {
+    /// Goes back to solid rock, for a generator that replaces all that came before.
+    pub(crate) fn clear(&mut self) {
+        self.fill(self.bounds(), Tile::Wall);
+        self.tunnel_width = 1;
         let layout = &mut self.layout;
         layout.ends = None;
         layout.rooms.clear();
@@ -198,9 +202,18 @@ impl Draft {
         cells
     }
 
-    /// The factor by which `widen` will magnify the draft.
-    pub(crate) fn magnification(&self) -> u32 {
-        (self.final_size / self.size()).min_element()
+    pub(crate) fn place_ends(&mut self, start: IVec2, goal: IVec2) {
+        self.reserved.insert(self.layout.index(start));
+        self.reserved.insert(self.layout.index(goal));
+        self.layout.ends = Some((start, goal));
+    }
+
+    /// The cells of start and goal.
+    pub(crate) fn require_ends(&self) -> Result<(usize, usize), StepError> {
+        let advice =
+            "this step needs a start and a goal; put `ends` before it, after the generator";
+        let (start, goal) = self.ends.ok_or_else(|| StepError::new("steps", advice))?;
+        Ok((self.index(start), self.index(goal)))
     }
 
     /// Refuses a map with a side shorter than `side`.
@@ -208,7 +221,9 @@ impl Draft {
         if self.size().min_element() >= side {
             return Ok(());
         }
-        let (size, side) = (self.final_size, side * self.magnification());
+        let (size, side) = self.zoom.map_or((self.size(), side), |zoom| {
+            (zoom.size, zoom.large_side(side))
+        });
         let advice = format!(
             "{}x{} is too small; use {side}x{side} or more",
             size.x, size.y

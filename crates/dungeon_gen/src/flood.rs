@@ -1,6 +1,6 @@
 //! Breadth-first search over the walkable tiles, as the steps need it.
 
-use crate::{Layout, Tile};
+use crate::{Layout, Tile, bits::Bits};
 
 const UNSEEN: u32 = u32::MAX;
 
@@ -92,5 +92,55 @@ impl Flood {
                 .filter(|_| nearer.is_some())
                 .find(|&side| self.distance(side) == nearer)
         })
+    }
+}
+
+/// Small searches whose cost follows what they reach, not the size of the map.
+pub(crate) struct Nearby {
+    /// Empty between searches.
+    seen: Bits,
+    cells: Vec<u32>,
+}
+
+impl Nearby {
+    pub fn new(layout: &Layout) -> Self {
+        Self {
+            seen: Bits::empty(layout),
+            cells: Vec::new(),
+        }
+    }
+
+    /// The cells within `steps` of `first`, nearest first. The list ends early at `until`.
+    pub fn within(
+        &mut self,
+        layout: &Layout,
+        first: usize,
+        steps: u32,
+        until: Option<usize>,
+    ) -> &[u32] {
+        self.cells.clear();
+        self.cells.push(first as u32);
+        self.seen.insert(first);
+        let mut ring = 0..1;
+        'search: for _ in 0..steps {
+            for n in ring.clone() {
+                for side in layout.sides(self.cells[n] as usize) {
+                    if layout.cells[side].is_walkable() && self.seen.insert(side) {
+                        self.cells.push(side as u32);
+                        if Some(side) == until {
+                            break 'search;
+                        }
+                    }
+                }
+            }
+            ring = ring.end..self.cells.len();
+            if ring.is_empty() {
+                break;
+            }
+        }
+        for &cell in &self.cells {
+            self.seen.remove(cell as usize);
+        }
+        &self.cells
     }
 }

@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::{
     Draft, Error, Layout, MAX_STEPS, Map, Replay, Rng, Step, check, floors,
     replay::Recorder,
-    steps::{End, Ends},
+    steps::{End, Ends, Zoom},
 };
 
 /// How to make a map: plain data that can be edited, stored and used with any seed.
@@ -57,10 +57,17 @@ impl Recipe {
     /// Says where start and goal go, in place of what the recipe said before.
     #[must_use]
     pub fn with_ends(mut self, ends: Ends) -> Self {
-        self.steps.retain(|step| !matches!(step, Step::Ends(_)));
-        let first_use = self.steps.iter().position(Step::needs_ends);
-        let place = first_use.unwrap_or(self.steps.len());
-        self.steps.insert(place, ends.into());
+        let stated = self
+            .steps
+            .iter()
+            .position(|step| matches!(step, Step::Ends(_)));
+        if let Some(place) = stated {
+            self.steps[place] = ends.into();
+        } else {
+            let first_use = self.steps.iter().position(Step::needs_ends);
+            self.steps
+                .insert(first_use.unwrap_or(self.steps.len()), ends.into());
+        }
         self
     }
 
@@ -166,6 +173,13 @@ impl Recipe {
         if !draft.connected || cfg!(debug_assertions) {
             check::connected(&draft)?;
         }
+        // Locks are right by construction until a later step moves a wall.
+        let moves_no_wall = |step: &&Step| matches!(step, Step::Spawns(_) | Step::Doors(_));
+        let last_to_dig = plan.iter().rfind(|step| !moves_no_wall(step));
+        if !matches!(last_to_dig, Some(Step::Locks(_))) {
+            check::keys_can_be_fetched(&draft)?;
+            check::locks_are_needed(&draft)?;
+        }
         Ok(draft)
     }
 
@@ -177,8 +191,11 @@ impl Recipe {
         seed: u64,
         recorder: Option<Recorder>,
     ) -> Result<Draft, Error> {
-        let first_size = self.size;
-        let mut draft = Draft::new(Layout::solid(first_size), self.size, recorder);
+        let mut draft = Draft::new(
+            self.size,
+            Zoom::planned(self.size, &plan[..count]),
+            recorder,
+        );
         for (place, step) in plan[..count].iter().enumerate() {
             let (name, earlier) = (step.name(), &plan[..place]);
             let namesakes = earlier.iter().filter(|other| other.name() == name).count();

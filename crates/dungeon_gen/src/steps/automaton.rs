@@ -42,7 +42,7 @@ impl Automaton {
     pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("rule", self.rule, 0..=1023)?;
         StepError::require("sweeps", self.sweeps, 0..=100)?;
-        draft.clear_features();
+        draft.clear();
         let mut grid = Grid::random(draft, rng);
         for sweep in 0..self.sweeps {
             // Most of the picture forms in the first sweeps.

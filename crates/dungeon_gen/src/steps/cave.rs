@@ -28,7 +28,7 @@ impl Noise {
     pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("wall", self.wall, 0.0..=1.0)?;
         draft.require_size(6)?;
-        draft.clear_features();
+        draft.clear();
         let mut floor = draft.editable();
         // Each binary digit of the probability, lowest first, folds in one word of coin tosses.
         let odds = ((1.0 - self.wall) * 256.0).round() as u32;

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use glam::IVec2;
 
 use super::regions::Regions;
-use crate::{Draft, Rng, StepError, Tile, TileRect, bits::Bits, replay::Mark};
+use crate::{Draft, Rng, StepError, Tile, TileRect, bits::Bits, flood::Nearby, replay::Mark};
 
 /// Joins all walkable tiles into one region.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,13 +52,11 @@ impl Connect {
         let mut joiner = Joiner {
             regions: Regions::of(draft),
             editable: draft.editable(),
-            seen: Bits::empty(draft),
-            cells: Vec::new(),
+            nearby: Nearby::new(draft),
             draft,
         };
         for region in 1..joiner.regions.list.len() {
             if joiner.regions.list[region].size < self.min_region && joiner.regions.count > 1 {
-                joiner.gather(region as u32);
                 joiner.fill(region as u32);
             }
         }
@@ -82,36 +80,15 @@ struct Joiner<'a> {
     draft: &'a mut Draft,
     regions: Regions,
     editable: Bits,
-    /// Empty between uses.
-    seen: Bits,
-    /// The region last gathered.
-    cells: Vec<u32>,
+    nearby: Nearby,
 }
 
 impl Joiner<'_> {
-    /// Lists the cells of `region`.
-    fn gather(&mut self, region: u32) {
-        let first = self.regions.list[region as usize].cell;
-        self.cells.clear();
-        self.cells.push(first);
-        self.seen.insert(first as usize);
-        let mut next = 0;
-        while let Some(&cell) = self.cells.get(next) {
-            for side in self.draft.sides(cell as usize) {
-                if self.regions.has(side) && self.seen.insert(side) {
-                    self.cells.push(side as u32);
-                }
-            }
-            next += 1;
-        }
-        for &cell in &self.cells {
-            self.seen.remove(cell as usize);
-        }
-    }
-
-    /// Fills the region just gathered, unless it holds something.
+    /// Fills `region` with wall, unless it holds something.
     fn fill(&mut self, region: u32) {
-        let cells = self.cells.iter().map(|&cell| cell as usize);
+        let first = self.regions.list[region as usize].cell as usize;
+        let cells = self.nearby.within(self.draft, first, u32::MAX, None);
+        let cells = cells.iter().map(|&cell| cell as usize);
         if cells.clone().any(|cell| self.draft.reserved.contains(cell)) {
             return;
         }
@@ -169,8 +146,7 @@ impl Joiner<'_> {
         }
     }
 
-    /// One of the walls between `region` and another, each equally likely. If there is none, the
-    /// region has been gathered.
+    /// One of the walls between `region` and another, each equally likely.
     fn thin_wall(&mut self, region: u32, rng: &mut Rng) -> Option<usize> {
         // Guessing nearly always finds one long before a walk around the region would.
         let chosen = self.regions.list[region as usize];
@@ -181,16 +157,16 @@ impl Joiner<'_> {
                 return Some(cell);
             }
         }
-        self.gather(region);
-        let mut walls = Vec::new();
-        for n in 0..self.cells.len() {
-            for side in self.draft.sides(self.cells[n] as usize) {
-                if self.parts(side, region) && self.seen.insert(side) {
-                    walls.push(side);
-                }
-            }
-        }
-        walls.iter().for_each(|&wall| self.seen.remove(wall));
+        let cells = self
+            .nearby
+            .within(self.draft, chosen.cell as usize, u32::MAX, None);
+        let sides = cells
+            .iter()
+            .flat_map(|&cell| self.draft.sides(cell as usize));
+        let mut walls: Vec<usize> = sides.filter(|&side| !self.regions.has(side)).collect();
+        walls.retain(|&wall| self.parts(wall, region));
+        walls.sort_unstable();
+        walls.dedup();
         rng.take(&mut walls)
     }
 
@@ -218,12 +194,11 @@ impl Joiner<'_> {
         let stride = self.draft.stride() as isize;
         let walkable = Bits::walkable(self.draft);
         let rock = self.editable.clone().without(&walkable);
-        let beside = |by: isize| rock.neighbours(by).or(&rock.neighbours(-by));
-        let shore = beside(1).or(&beside(stride)).and(&walkable);
+        let shore = rock.beside(1).or(&rock.beside(stride)).and(&walkable);
         let mut queue: Vec<u32> = shore.iter().map(|cell| cell as u32).collect();
         // Equally short tunnels would all be dug at the bottom left of their gap.
-        let halves = queue.len() / 2;
-        queue.rotate_left(rng.below(2 * halves));
+        let turn = rng.below(queue.len());
+        queue.rotate_left(turn);
         let mut came_from = vec![NOWHERE; self.draft.cells.len()];
         let mut dug = Vec::new();
         let mut next = 0;

@@ -55,13 +55,8 @@ impl Ends {
         }
         let size = draft.size().as_ivec2();
         let lowest_junction = Junctions::of(draft.size()).tile(IVec2::ZERO).y;
-        let start = pin(self.start, "start", IVec2::new(0, size.y - 2), draft)?;
-        let goal = pin(
-            self.goal,
-            "goal",
-            IVec2::new(size.x - 1, lowest_junction),
-            draft,
-        )?;
+        let start = pin(self.start, 0, IVec2::new(0, size.y - 2), draft)?;
+        let goal = pin(self.goal, 1, IVec2::new(size.x - 1, lowest_junction), draft)?;
         if start.or(goal).is_some() {
             Connect::default().run(draft, rng)?;
         }
@@ -71,38 +66,40 @@ impl Ends {
             (None, Some(goal)) => (Search::new(draft)?.farthest_from(goal, rng)?, goal),
             (None, None) => Search::new(draft)?.farthest_pair(rng)?,
         };
-        draft.reserved.insert(start);
-        draft.reserved.insert(goal);
-        draft.layout.ends = Some((draft.pos(start), draft.pos(goal)));
+        draft.place_ends(draft.pos(start), draft.pos(goal));
         Ok(())
     }
 }
 
-/// Digs out and reserves the cell of an end that has a fixed place.
+/// Digs out and reserves the cell of the start (`which` is 0) or goal (1), if it has a fixed place.
 fn pin(
     end: End,
-    name: &'static str,
+    which: usize,
     on_edge: IVec2,
     draft: &mut Draft,
 ) -> Result<Option<usize>, StepError> {
+    let name = ["start", "goal"][which];
     let pos = match end {
         End::Farthest => return Ok(None),
         End::Edge => draft.require_size(3).map(|()| on_edge)?,
-        End::At(pos) => pos,
+        End::At(pos) => {
+            let size = draft.zoom.map_or(draft.size(), |zoom| zoom.size);
+            if pos.as_uvec2().cmpge(size).any() {
+                let advice = format!("{pos} is off the map; use [0, 0] to {}", size - 1);
+                return Err(StepError::new(name, advice));
+            }
+            draft.zoom.as_mut().map_or(pos, |zoom| {
+                zoom.pinned[which] = Some(pos);
+                zoom.shrink(pos)
+            })
+        }
     };
-    if draft.get(pos).is_none() {
-        let last = draft.size() - 1;
-        let advice = format!("{pos} is off the map; use [0, 0] to {last}");
-        return Err(StepError::new(name, advice));
-    }
     let cell = draft.index(pos);
-    if !draft.reserved.insert(cell) && draft.cells[cell] != Tile::Floor
-        || draft.spawns.iter().any(|spawn| spawn.pos == pos)
-    {
-        let advice = format!("{pos} is taken; choose another tile, or put `ends` earlier");
+    if !draft.reserved.insert(cell) {
+        let advice = format!("{pos} is taken; choose another tile, or put `ends` before `vaults`");
         return Err(StepError::new(name, advice));
     }
-    // From the rim, which tunnels never enter, lead the way in by hand.
+    // Tunnels never enter the rim, so an end on it is led inside first.
     let (interior, mut at) = (draft.interior(), pos);
     let mut joined = draft.is_walkable(pos);
     draft.put(cell, Tile::Floor);

@@ -33,8 +33,7 @@ impl<'a> Search<'a> {
     pub fn farthest_from(&mut self, source: usize, rng: &mut Rng) -> Result<usize, StepError> {
         self.flood.sweep(self.draft, [source]);
         if !self.draft.connected && self.flood.missed().is_some() {
-            let advice = "the floor is in separate parts; add a `connect` step after the digging";
-            return Err(StepError::new("steps", advice));
+            return Err(super::not_connected());
         }
         self.draft.connected = true;
         let reached = self.flood.reached()[1..].iter().rev();

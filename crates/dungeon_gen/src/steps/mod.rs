@@ -9,22 +9,53 @@
 //!
 //! Steps leave the outermost ring solid, and leave vaults, ends, keys and spawn points alone.
 
+mod accretion;
 mod automaton;
+mod bsp;
 mod cave;
 mod connect;
+mod corridors;
+mod diagonals;
+mod doors;
+mod drawing;
+mod drunkard;
 mod ends;
 mod farthest;
+mod lakes;
+mod locks;
+mod loops;
 mod maze;
+mod prune;
 mod regions;
+mod rooms;
+mod shapes;
+mod spawns;
+mod vaults;
+mod widen;
 
 use std::{fmt, sync::Arc};
 
+pub use accretion::Accretion;
 pub use automaton::Automaton;
+pub use bsp::Bsp;
 pub use cave::{Noise, Smooth};
 pub use connect::{Connect, ConnectMethod};
+pub use corridors::Corridors;
+pub use doors::Doors;
+pub use drawing::Vault;
+pub use drunkard::Drunkard;
 pub use ends::{End, Ends};
+pub use lakes::Lakes;
+pub use locks::Locks;
+pub use loops::Loops;
 pub(crate) use maze::Junctions;
 pub use maze::{Maze, MazeMethod};
+pub use prune::Prune;
+pub use rooms::Rooms;
+pub use spawns::{Place, Spawns};
+pub use vaults::Vaults;
+pub use widen::Widen;
+pub(crate) use widen::Zoom;
 
 use crate::{Draft, Rng, StepError, Tile, bits::Bits};
 
@@ -141,7 +172,7 @@ macro_rules! steps {
                 match self {
                     $(Self::$step(step) => step.run(draft, rng)?,)*
                     Self::Rim => rim(draft),
-                    Self::Diagonals => {},
+                    Self::Diagonals => diagonals::run(draft, rng),
                     Self::Custom(step) => step.0.run(draft, rng)?,
                 }
                 Ok(())
@@ -151,15 +182,15 @@ macro_rules! steps {
 }
 
 steps! {
-    Automaton "automaton", Maze "maze", Noise "noise", Smooth "smooth",
-
-    Connect "connect",
-      Ends "ends",
+    Automaton "automaton", Maze "maze", Noise "noise", Smooth "smooth", Rooms "rooms",
+    Corridors "corridors", Bsp "bsp", Drunkard "drunkard", Accretion "accretion",
+    Connect "connect", Loops "loops", Prune "prune", Widen "widen", Lakes "lakes",
+    Vaults "vaults", Doors "doors", Ends "ends", Locks "locks", Spawns "spawns",
 }
 
 impl Step {
     pub(crate) fn needs_ends(&self) -> bool {
-        false
+        matches!(self, Self::Locks(_) | Self::Spawns(_))
     }
 
     /// What to change if this step is why start and goal found no floor.
@@ -169,6 +200,11 @@ impl Step {
                 ("rule", format!("rule {rule}"), "another rule, such as 24,")
             }
             Self::Noise(Noise { wall }) => ("wall", format!("{wall} wall"), "less wall"),
+            Self::Prune(_) => (
+                "share",
+                "pruning".into(),
+                "a lower share, `loops` before it",
+            ),
             _ => return None,
         };
         let advice = format!(
@@ -220,6 +256,11 @@ impl Amount {
             _ => Ok(()),
         }
     }
+}
+
+fn not_connected() -> StepError {
+    let advice = "the floor is in separate parts; add a `connect` step after the digging";
+    StepError::new("steps", advice)
 }
 
 /// Checks the `min_size` and `max_size` of a step that makes rooms or lakes.

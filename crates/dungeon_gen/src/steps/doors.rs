@@ -1,0 +1,86 @@
+//! Hanging doors in the openings of rooms.
+
+use glam::IVec2;
+
+use crate::{Door, Draft, Passage, Rng, StepError, Tile, TileRect, bits::Bits};
+
+/// Puts doors in the openings of rooms that have a wall on either side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Doors {
+    /// The share of those openings that get one, from 0 to 1.
+    pub share: f32,
+}
+
+impl Default for Doors {
+    fn default() -> Self {
+        Self { share: 1.0 }
+    }
+}
+
+impl Doors {
+    pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        StepError::require("share", self.share, 0.0..=1.0)?;
+        let rooms = draft.room_cells().and(&Bits::walkable(draft));
+        let outside = draft.free_floor().without(&rooms);
+        let axes = [
+            (1, Passage::EastWest),
+            (draft.stride() as isize, Passage::NorthSouth),
+        ];
+        for (offset, passage) in axes {
+            for cell in rooms.beside(offset).and(&outside).iter() {
+                let pos = draft.pos(cell);
+                if draft.cells[cell] == Tile::Floor && rng.chance(self.share) {
+                    hang(draft, Door { pos, passage });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes down the doors outside vaults, runs `dig`, and puts back those that still have a frame.
+pub(super) fn rehang_after<T>(draft: &mut Draft, dig: impl FnOnce(&mut Draft) -> T) -> T {
+    let shut = Bits::matching(draft, |tile| tile == Tile::Door).without(&draft.reserved);
+    let doors: Vec<Door> = shut
+        .iter()
+        .filter_map(|cell| draft.door(draft.pos(cell)))
+        .collect();
+    shut.iter().for_each(|cell| draft.put(cell, Tile::Floor));
+    let result = dig(draft);
+    doors.into_iter().for_each(|door| hang(draft, door));
+    result
+}
+
+/// Fills the gap in the wall at `door`, if it is no wider than a tunnel and has floor before and
+/// behind it.
+fn hang(draft: &mut Draft, door: Door) {
+    let through = match door.passage {
+        Passage::EastWest => IVec2::X,
+        Passage::NorthSouth => IVec2::Y,
+    };
+    let along = IVec2::ONE - through;
+    let is_doorway = |pos: IVec2| {
+        let is_floor = |pos| draft.get(pos) == Some(Tile::Floor);
+        draft.is_free(pos) && is_floor(pos + through) && is_floor(pos - through)
+    };
+    let jamb = |step: IVec2| {
+        let mut tiles = (1..=draft.tunnel_width).map(|n| door.pos + step * n);
+        let end = tiles.find(|&pos| !is_doorway(pos));
+        end.filter(|&pos| draft.get(pos) == Some(Tile::Wall))
+    };
+    if is_doorway(door.pos)
+        && let Some(low) = jamb(-along)
+        && let Some(high) = jamb(along)
+    {
+        let gap = TileRect {
+            min: low + along,
+            max: high + through,
+        };
+        for cell in draft.spans(gap).flatten() {
+            draft.put(cell, Tile::Door);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Filling in dead ends.
+
+use crate::{Draft, Rng, StepError, Tile, bits::Bits};
+
+/// Fills dead-end corridors back to where they branch off. Rooms stay, as do the ways to start,
+/// goal and anything else that has been placed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Prune {
+    /// The share of dead ends to fill, from 0 to 1.
+    pub share: f32,
+}
+
+impl Default for Prune {
+    fn default() -> Self {
+        Self { share: 1.0 }
+    }
+}
+
+impl Prune {
+    pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        StepError::require("share", self.share, 0.0..=1.0)?;
+        let kept = draft.room_cells().or(&draft.reserved);
+        for mut cell in Bits::dead_ends(draft).iter() {
+            if !rng.chance(self.share) {
+                continue;
+            }
+            while !kept.contains(cell) && draft.exits(cell) == 1 {
+                draft.put(cell, Tile::Wall);
+                let onward = |side: usize| usize::from(draft.cells[side].is_walkable()) * side;
+                cell = draft.sides(cell).map(onward).iter().sum();
+            }
+            draft.end_frame();
+        }
+        Ok(())
+    }
+}
