@@ -1,0 +1,48 @@
+//! The characters that stand for tiles, in text and in JSON.
+
+use crate::Tile;
+
+/// A locked door in JSON. Text has the letter of its lock instead.
+const LOCKED: u8 = b'=';
+
+/// The ASCII character for `tile`.
+#[inline]
+pub(super) const fn glyph(tile: Tile) -> u8 {
+    // A sum and not a `match`, which would be a table look-up and could not be vectorised.
+    const fn when(tile: Tile, case: Tile, glyph: u8) -> u8 {
+        (tile as u8 == case as u8) as u8 * glyph
+    }
+    when(tile, Tile::Wall, b'#')
+        | when(tile, Tile::Floor, b'.')
+        | when(tile, Tile::Water, b'~')
+        | when(tile, Tile::Door, b'+')
+        | when(tile, Tile::OpenDoor, b'/')
+        | when(tile, Tile::Locked, LOCKED)
+}
+
+/// The tile whose [`glyph`] is `byte`.
+#[inline]
+pub(super) fn tile(byte: u8) -> Option<Tile> {
+    // A table, because on a real map a branch for each tile is as good as random.
+    static TILES: [Option<Tile>; 256] = {
+        let mut tiles = [None; 256];
+        let mut byte = 0;
+        while byte < u8::MAX {
+            tiles[byte as usize] = Tile::from_glyph(byte as char);
+            byte += 1;
+        }
+        tiles[glyph(Tile::OpenDoor) as usize] = Some(Tile::OpenDoor);
+        tiles[LOCKED as usize] = Some(Tile::Locked);
+        tiles
+    };
+    TILES[usize::from(byte)]
+}
+
+/// The glyphs of a row of tiles, with some replaced by the `marks` for their columns.
+pub(super) fn line(row: &[Tile], marks: impl Iterator<Item = (i32, u8)>) -> String {
+    let mut line: Vec<u8> = row.iter().map(|&tile| glyph(tile)).collect();
+    for (x, mark) in marks {
+        line[x as usize] = mark;
+    }
+    String::from_utf8(line).expect("glyphs are ASCII")
+}

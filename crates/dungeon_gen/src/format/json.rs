@@ -1,0 +1,346 @@
+//! Maps as JSON.
+
+use std::{fmt, io};
+
+use glam::{IVec2, UVec2};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, SeqAccess, Visitor},
+};
+
+use super::{FormatError, MAX_MAP_BYTES, Problem, glyphs, version::Version};
+use crate::{Error, Flaw, Layout, Lock, MAX_SIDE, Map, Passage, Room, Spawn, TileRect};
+
+impl Map {
+    /// The whole map as JSON, with one row or feature a line.
+    ///
+    /// ```
+    /// use dungeon_gen::{Map, Recipe};
+    ///
+    /// let map = Recipe::cave().generate(u64::MAX)?;
+    /// assert_eq!(Map::from_json(&map.to_json()?)?, map);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If it would be too long to read back, which takes millions of spawn points or edits.
+    pub fn to_json(&self) -> Result<String, FormatError> {
+        let mut json = Vec::with_capacity(self.cells.len() + 8 * self.size().y as usize + 256);
+        let mut serializer = serde_json::Serializer::with_formatter(&mut json, Lines::default());
+        let written = self.serialize(&mut serializer);
+        written.expect("a map is plain data and memory takes all of it");
+        let json = String::from_utf8(json).expect("JSON is UTF-8");
+        Problem::limit(&json, MAX_MAP_BYTES)?;
+        Ok(json)
+    }
+
+    /// Reads what [`Map::to_json`] writes. The map is checked as it was before its edits.
+    ///
+    /// # Errors
+    ///
+    /// If `json` is no valid map or is past the limits.
+    pub fn from_json(json: &str) -> Result<Self, FormatError> {
+        Problem::limit(json, MAX_MAP_BYTES)?;
+        let file: MapFile =
+            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
+                let (line, column) = (error.line(), error.column());
+                let message = error.to_string();
+                let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
+                Problem::Malformed(message.into()).at(line, column.max(1))
+            })?;
+        Ok(file.into_map()?)
+    }
+}
+
+impl Serialize for Map {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        MapFile::new(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Map {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let file = MapFile::deserialize(deserializer)?;
+        file.into_map().map_err(de::Error::custom)
+    }
+}
+
+/// A map as serde sees it.
+#[derive(Deserialize, Serialize)]
+#[serde(rename = "Map", expecting = "one map", deny_unknown_fields)]
+struct MapFile {
+    version: Version,
+    /// A string, because JavaScript rounds numbers past 2^53.
+    seed: String,
+    #[serde(default)]
+    floor: u32,
+    size: UVec2,
+    start: IVec2,
+    goal: IVec2,
+    /// As generated, so that the map can be checked whatever its edits did. Bottom row first.
+    #[serde(deserialize_with = "rows")]
+    tiles: Vec<String>,
+    #[serde(default)]
+    rooms: Vec<RoomFile>,
+    /// For other programs: the tiles say as much.
+    #[serde(default)]
+    doors: Vec<DoorFile>,
+    #[serde(default)]
+    locks: Vec<LockFile>,
+    #[serde(default)]
+    spawns: Vec<SpawnFile>,
+    #[serde(default)]
+    edits: Vec<EditFile>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "a room", deny_unknown_fields)]
+struct RoomFile {
+    bounds: TileRect,
+    /// A `1` or `0` for each tile of the bounds.
+    shape: Option<String>,
+    vault: Option<String>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "a door", deny_unknown_fields)]
+struct DoorFile {
+    pos: IVec2,
+    #[serde(with = "PassageFile")]
+    passage: Passage,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Passage", rename_all = "snake_case")]
+enum PassageFile {
+    NorthSouth,
+    EastWest,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "a lock", deny_unknown_fields)]
+struct LockFile {
+    key: IVec2,
+    gate: Vec<IVec2>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "a spawn point", deny_unknown_fields)]
+struct SpawnFile {
+    pos: IVec2,
+    tag: String,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an edit", deny_unknown_fields)]
+struct EditFile {
+    pos: IVec2,
+    tile: char,
+}
+
+impl MapFile {
+    fn new(map: &Map) -> Self {
+        let mut edits = map.edits().peekable();
+        let tiles = map.rows().zip(0..).map(|(row, y)| {
+            let on_row = std::iter::from_fn(|| edits.next_if(|edit| edit.pos.y == y));
+            glyphs::line(
+                row,
+                on_row.map(|edit| (edit.pos.x, glyphs::glyph(edit.was))),
+            )
+        });
+        let doors = map.doors().map(|door| DoorFile {
+            pos: door.pos,
+            passage: door.passage,
+        });
+        let locks = (map.locks().iter().cloned()).map(|Lock { key, gate }| LockFile { key, gate });
+        let spawns =
+            (map.spawns().iter().cloned()).map(|Spawn { pos, tag }| SpawnFile { pos, tag });
+        let edits = map.edits().map(|edit| EditFile {
+            pos: edit.pos,
+            tile: glyphs::glyph(edit.now).into(),
+        });
+        Self {
+            version: Version::CURRENT,
+            seed: map.seed().to_string(),
+            floor: map.floor(),
+            size: map.size(),
+            start: map.start(),
+            goal: map.goal(),
+            tiles: tiles.collect(),
+            rooms: map.rooms().iter().map(RoomFile::new).collect(),
+            doors: doors.collect(),
+            locks: locks.collect(),
+            spawns: spawns.collect(),
+            edits: edits.collect(),
+        }
+    }
+
+    fn into_map(self) -> Result<Map, Problem> {
+        let seed = self.seed.parse().map_err(|_| {
+            Problem::Malformed(format!("`seed` must be a number from 0 to {}", u64::MAX))
+        })?;
+        let mut layout = read_tiles(self.size, self.tiles)?;
+        layout.ends = Some((self.start, self.goal));
+        let rooms = self.rooms.into_iter().map(RoomFile::into_room);
+        layout.rooms = rooms.collect::<Result<_, _>>()?;
+        let (locks, spawns) = (self.locks.into_iter(), self.spawns.into_iter());
+        layout.locks = (locks.map(|LockFile { key, gate }| Lock { key, gate })).collect();
+        layout.spawns = (spawns.map(|SpawnFile { pos, tag }| Spawn { pos, tag })).collect();
+        let mut map = Map::new(layout, seed, self.floor).map_err(|flaw| match flaw {
+            Flaw::Unreachable(pos) => Problem::Flawed {
+                flaw,
+                advice: format!(
+                    "the tile {pos} cannot be reached from the start; a change that blocks the way \
+                     belongs in `edits`"
+                ),
+            },
+            _ => Error::from(flaw).into(),
+        })?;
+        for EditFile { pos, tile } in self.edits {
+            let tile = u8::try_from(tile).ok().and_then(glyphs::tile);
+            map.set_tile(pos, tile.ok_or_else(|| not_a_tile("edits", pos))?)?;
+        }
+        Ok(map)
+    }
+}
+
+impl RoomFile {
+    fn new(room: &Room) -> Self {
+        let digit = |&inside| if inside { '1' } else { '0' };
+        Self {
+            bounds: room.bounds,
+            shape: (!room.shape.is_empty()).then(|| room.shape.iter().map(digit).collect()),
+            vault: room.vault.clone(),
+        }
+    }
+
+    fn into_room(self) -> Result<Room, Error> {
+        let digits = self.shape.unwrap_or_default().into_bytes();
+        if !digits.iter().all(|digit| b"01".contains(digit)) {
+            return Err(Flaw::BadRoom(self.bounds.min).into());
+        }
+        Ok(Room {
+            bounds: self.bounds,
+            shape: digits.into_iter().map(|digit| digit == b'1').collect(),
+            vault: self.vault,
+        })
+    }
+}
+
+/// Allocates nothing on the word of `size` alone.
+fn read_tiles(size: UVec2, rows: Vec<String>) -> Result<Layout, Problem> {
+    Layout::check_size(size)?;
+    let [width, height] = size.as_usizevec2().to_array();
+    if rows.len() != height {
+        return Err(Problem::Malformed(format!(
+            "`size` says {height} rows, but `tiles` has {}",
+            rows.len()
+        )));
+    }
+    if let Some(y) = rows.iter().position(|row| row.len() != width) {
+        return Err(Problem::Malformed(format!(
+            "`size` says {width} tiles a row, but `tiles[{y}]` has {} bytes",
+            rows[y].len()
+        )));
+    }
+    let mut layout = Layout::new(size)?;
+    for (row, y) in rows.into_iter().zip(0..) {
+        let span = layout.row(y);
+        for ((cell, byte), x) in layout.cells[span].iter_mut().zip(row.bytes()).zip(0..) {
+            *cell = glyphs::tile(byte).ok_or_else(|| not_a_tile("tiles", IVec2::new(x, y)))?;
+        }
+    }
+    Ok(layout)
+}
+
+fn not_a_tile(field: &str, pos: IVec2) -> Problem {
+    Problem::Malformed(format!(
+        "`{field}` has no tile at {pos}; use one of # . ~ + / ="
+    ))
+}
+
+/// Stops at the limit: an empty row is three bytes in the file and eight times that in memory.
+fn rows<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    struct Rows;
+
+    impl<'de> Visitor<'de> for Rows {
+        type Value = Vec<String>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "a list of at most {MAX_SIDE} rows")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+            let mut rows = Vec::new();
+            while let Some(row) = list.next_element()? {
+                rows.push(row);
+                if rows.len() > MAX_SIDE as usize {
+                    return Err(de::Error::invalid_length(rows.len(), &self));
+                }
+            }
+            Ok(rows)
+        }
+    }
+
+    deserializer.deserialize_seq(Rows)
+}
+
+/// Starts a line for each field of the map and for each row or feature in its lists, so that the
+/// file can be read and compared. The usual pretty printer takes four lines for a position.
+#[derive(Default)]
+struct Lines {
+    depth: u32,
+    in_broken_list: bool,
+}
+
+impl Lines {
+    fn begin_item<W: io::Write + ?Sized>(&mut self, out: &mut W, with: &[u8]) -> io::Result<()> {
+        if self.depth == 2 {
+            self.in_broken_list = true;
+            out.write_all(b"\n    ")?;
+        }
+        out.write_all(with)
+    }
+}
+
+impl serde_json::ser::Formatter for Lines {
+    fn begin_string<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.begin_item(out, b"\"")
+    }
+
+    fn begin_object<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.begin_item(out, b"{")?;
+        self.depth += 1;
+        Ok(())
+    }
+
+    fn begin_object_key<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
+        out.write_all(if first { b"" } else { b"," })?;
+        out.write_all(if self.depth == 1 { b"\n  " } else { b"" })
+    }
+
+    fn begin_object_value<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(if self.depth == 1 { b": " } else { b":" })
+    }
+
+    fn end_object<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        out.write_all(if self.depth == 0 { b"\n}" } else { b"}" })
+    }
+
+    fn begin_array<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        out.write_all(b"[")
+    }
+
+    fn end_array<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        let broken = self.depth == 1 && std::mem::take(&mut self.in_broken_list);
+        out.write_all(if broken { b"\n  ]" } else { b"]" })
+    }
+}
