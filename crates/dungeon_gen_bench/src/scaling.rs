@@ -1,0 +1,95 @@
+//! Time per tile of every preset and step, from small to huge and at awkward sizes.
+
+use dungeon_gen::{
+    Recipe, Step,
+    steps::{Amount, Ends, Locks, Maze, MazeMethod, Vaults},
+};
+
+use crate::timing::{Job, figure, heading, job, medians};
+
+const SIZES: [(u32, u32); 5] = [(83, 49), (17, 2003), (256, 256), (1031, 1019), (4096, 4096)];
+
+/// Prints a row of nanoseconds per tile for the job that `prepare` makes at each size.
+fn row<'a>(name: &str, prepare: impl Fn(u32, u32) -> Job<'a>) {
+    let times = SIZES.map(|(width, height)| {
+        medians([prepare(width, height)])[0] * 1e6 / f64::from(width * height)
+    });
+    let growth = times[4] / times[2];
+    println!(
+        "| {name} | {} | {growth:.1}x |",
+        times.map(figure).join(" | ")
+    );
+}
+
+fn generating(name: &str, recipe: &Recipe) {
+    row(name, |width, height| {
+        let recipe = recipe.clone().with_size(width, height);
+        job(move |seed| recipe.generate(seed).expect("a valid recipe"))
+    });
+}
+
+fn columns(first: &str) {
+    let sizes = SIZES.map(|(width, height)| format!("{width}x{height}"));
+    let sizes = sizes.iter().map(String::as_str);
+    heading(&Vec::from_iter(
+        [first].into_iter().chain(sizes).chain(["4096 / 256"]),
+    ));
+}
+
+pub fn run() {
+    columns("Recipe, ns per tile");
+    for name in Recipe::PRESETS {
+        generating(
+            &format!("`{name}`"),
+            &Recipe::preset(name).expect("a listed preset"),
+        );
+    }
+    for (name, method) in [
+        ("uniform", MazeMethod::Uniform),
+        ("backtrack", MazeMethod::Backtrack),
+    ] {
+        let recipe = Recipe::new(0, 0)
+            .with_step(Maze { method })
+            .with_step(Ends::EDGES);
+        generating(&format!("`maze`, {name}"), &recipe);
+    }
+    let vaults = Vaults {
+        amount: Amount::Density(0.001),
+        ..Vaults::default()
+    };
+    let further = ["loops", "prune", "widen", "diagonals", "lakes", "spawns"];
+    let further = Step::built_in()
+        .into_iter()
+        .filter(|step| further.contains(&step.name()));
+    for step in further.chain([vaults.into(), Locks { count: 6 }.into()]) {
+        let name = format!("`rooms` + `{}`", step.name());
+        generating(&name, &Recipe::rooms().with_step(step));
+    }
+    generating(
+        "`labyrinth` + `locks`",
+        &Recipe::labyrinth().with_step(Locks { count: 6 }),
+    );
+    generating(
+        "`cave` + `locks`",
+        &Recipe::cave().with_step(Locks { count: 6 }),
+    );
+    row("`labyrinth`, floor 1000", |width, height| {
+        let recipe = Recipe::labyrinth().with_size(width, height);
+        job(move |seed| recipe.generate_floor(seed, 1000).expect("a valid recipe"))
+    });
+    for name in ["labyrinth", "maze"] {
+        row(
+            &format!("`{name}`, recorded and played"),
+            |width, height| {
+                let recipe = Recipe::preset(name)
+                    .expect("a preset")
+                    .with_size(width, height);
+                job(move |seed| {
+                    let mut playback = recipe.record(seed, 0).expect("a valid recipe").1.play();
+                    playback.seek(usize::MAX, |_| {});
+                    playback
+                })
+            },
+        );
+    }
+}
