@@ -1,1 +1,146 @@
-//! Plugin.
+//! Generated dungeons for Bevy: put a recipe on an entity and get a finished, autotiled level.
+//!
+//! # A first level
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_dungeon_gen::prelude::*;
+//!
+//! fn main() {
+//!     App::new()
+//!         .add_plugins((DefaultPlugins, DungeonGenPlugin))
+//!         .add_systems(Startup, |mut commands: Commands| {
+//!             commands.spawn(Camera2d);
+//!             commands.spawn((
+//!                 Dungeon::new(Recipe::labyrinth().with_size(80, 50)).with_seed(7),
+//!                 RegenerateOnKey(KeyCode::KeyR),
+//!             ));
+//!         })
+//!         .run();
+//! }
+//! ```
+//!
+//! The entity with the [`Dungeon`] is the level's *root*. The level is centred on it and follows
+//! its [`Transform`](bevy::prelude::Transform), and despawning it removes everything. Change the
+//! component and a new level is made in the background; the old one stays until then.
+//!
+//! # A game on top
+//!
+//! [`DungeonReady`] says that a level is there. What the map holds arrives as entities, so an
+//! observer can turn spawn points into monsters, and [`InDungeon`] clears them away with the level.
+//! [`Dungeons`] converts between world and tiles, and edits the map.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_dungeon_gen::prelude::*;
+//!
+//! #[derive(Component)]
+//! struct Hero;
+//!
+//! fn place_hero(ready: On<DungeonReady>, mut commands: Commands) {
+//!     commands.spawn((
+//!         Hero,
+//!         DungeonFigure::new(Figure::HeroDown),
+//!         DungeonViewer { radius: 8 }, // Turns on the fog of war.
+//!         Transform::from_translation(ready.arrival.extend(1.0)),
+//!         InDungeon(ready.entity),
+//!     ));
+//! }
+//!
+//! fn place_monster(spawn: On<Add, DungeonSpawn>, mut commands: Commands) {
+//!     let bat = (DungeonFigure::new(Figure::Bat), Fogged::InSight);
+//!     commands.entity(spawn.entity).insert(bat);
+//! }
+//!
+//! fn take_stairs(hero: Single<&Transform, With<Hero>>, levels: Dungeons, mut dungeon: Single<&mut Dungeon>) {
+//!     let Some(level) = levels.single() else { return };
+//!     let at_goal = level.world_to_tile(hero.translation.xy()) == Some(level.goal());
+//!     if at_goal && dungeon.floor == level.floor() {
+//!         dungeon.descend();
+//!     }
+//! }
+//!
+//! App::new()
+//!     .add_plugins((DefaultPlugins, DungeonGenPlugin))
+//!     .add_systems(Startup, |mut commands: Commands| {
+//!         let recipe = Recipe::rooms().with_step(steps::Spawns::new("bat", steps::Amount::Count(10)));
+//!         commands.spawn(Camera2d);
+//!         commands.spawn((Dungeon::new(recipe), DungeonTheme(Theme::Garden)));
+//!     })
+//!     .add_observer(place_hero)
+//!     .add_observer(place_monster)
+//!     .add_systems(Update, take_stairs)
+//!     .run();
+//! ```
+//!
+//! # More to put on the root
+//!
+//! | Component | Gives |
+//! |---|---|
+//! | [`DungeonTheme`] | Another built-in look |
+//! | [`DungeonTileset`] | Your own art |
+//! | [`DungeonRecipe`] | A recipe from a RON file, hot-reloaded |
+//! | [`DungeonMap`] | A saved map instead of a generated one |
+//! | [`DungeonFog`] | The fog of war: its colours, queries, saving and restoring |
+//! | [`DungeonWalls`] | Entities with merged wall rectangles, for physics |
+//! | [`DungeonReplay`] | An animation of how the level was made |
+//! | [`DungeonStreaming`] | Other limits on how much of a large map becomes entities |
+//!
+//! All but the drawing also works under `MinimalPlugins`, for servers and tests.
+
+// Queries spell out what they read, which is long by nature.
+#![allow(clippy::type_complexity)]
+
+mod art;
+mod draw;
+mod dungeon;
+mod dungeons;
+mod events;
+mod features;
+mod fog;
+mod fogged;
+mod generation;
+mod grid;
+mod map;
+mod plugin;
+mod recipe_file;
+mod replay;
+mod streaming;
+mod walls;
+
+pub use art::{DungeonFigure, DungeonTheme, DungeonTileset, FigureImages, TileArt, TilesetError};
+pub use dungeon::{Dungeon, Regenerate, RegenerateOnKey};
+pub use dungeon_gen;
+pub use dungeons::{Dungeons, Level};
+pub use events::{DungeonEdited, DungeonError, DungeonFailed, DungeonReady};
+pub use features::{
+    DungeonDoor, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn, DungeonStart,
+};
+pub use fog::{DungeonFog, DungeonViewer, Explored, Sight};
+pub use fogged::Fogged;
+pub use map::{DungeonContents, DungeonMap, InDungeon};
+pub use plugin::{DungeonGenPlugin, DungeonSystems};
+pub use recipe_file::{DungeonRecipe, RecipeAsset};
+pub use replay::{DungeonPlayback, DungeonReplay, ReplayFinished};
+pub use streaming::{DungeonStreaming, StreamAround};
+pub use walls::{DungeonWalls, WallRect, WallSector};
+
+/// What a game needs, from this crate and from [`dungeon_gen`].
+pub mod prelude {
+    pub use dungeon_gen::{
+        Layout, Map, Recipe, Tile, TileRect,
+        art::{Figure, Theme},
+        query::{self, DistanceField, FieldOfView, Moves, Pathfinder},
+        steps,
+    };
+
+    pub use crate::{
+        Dungeon, DungeonContents, DungeonDoor, DungeonEdited, DungeonError, DungeonFailed,
+        DungeonFigure, DungeonFog, DungeonGenPlugin, DungeonGoal, DungeonKey, DungeonLock,
+        DungeonMap, DungeonPlayback, DungeonReady, DungeonRecipe, DungeonReplay, DungeonRoom,
+        DungeonSpawn, DungeonStart, DungeonStreaming, DungeonSystems, DungeonTheme, DungeonTileset,
+        DungeonViewer, DungeonWalls, Dungeons, Explored, FigureImages, Fogged, InDungeon, Level,
+        RecipeAsset, Regenerate, RegenerateOnKey, ReplayFinished, Sight, StreamAround, TileArt,
+        TilesetError, WallRect, WallSector, dungeon_gen,
+    };
+}

@@ -1,0 +1,223 @@
+//! Watching a level being made.
+
+use std::ops::Deref;
+
+use bevy::{
+    platform::collections::HashMap,
+    prelude::*,
+    tasks::{Task, futures::check_ready},
+};
+use dungeon_gen::{Error, Highlight, Playback};
+
+use crate::{
+    DungeonError, DungeonMap,
+    draw::Repaint,
+    events::{announce, fail},
+    generation::{Generation, in_background, make},
+    grid::{one_tile, tile_count},
+    map::LevelOpened,
+};
+
+/// At speed 1 a step takes at most this long, however many frames it has.
+const STEP_SECONDS: f64 = 5.0;
+const MIN_FRAMES_PER_SECOND: f64 = 3.0;
+/// Highlighting a search floods the map, which larger maps cannot afford in a frame.
+const MAX_HIGHLIGHTED_TILES: u64 = 1024 * 1024;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<DungeonReplay>()
+        .register_type::<DungeonPlayback>()
+        .add_message::<ReplayFinished>()
+        .add_observer(restart)
+        .add_observer(stop);
+}
+
+/// Insert this on a root to watch how its level was made, and remove it to stop. Only the picture
+/// changes: the map stays as it is, the fog lifts and [`Fogged`](crate::Fogged) entities hide.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default)]
+#[require(Recording)]
+pub struct DungeonReplay {
+    /// Whether it stands still.
+    pub paused: bool,
+    /// At 1, the default, no step of the recipe takes more than five seconds.
+    pub speed: f32,
+    /// The frame on show. Set it to seek; anything past the end means the last frame.
+    pub frame: usize,
+    /// Whether to pause on the last frame. By default the component removes itself there.
+    pub keep_open: bool,
+}
+
+impl Default for DungeonReplay {
+    fn default() -> Self {
+        Self {
+            paused: false,
+            speed: 1.0,
+            frame: 0,
+            keep_open: false,
+        }
+    }
+}
+
+/// On a root while its [`DungeonReplay`] is on show, which begins once the level has been recorded
+/// in the background. It dereferences to the [`Playback`], which knows the step and the number of
+/// frames.
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(opaque, Component, Clone)]
+pub struct DungeonPlayback {
+    playback: Playback,
+    pub(crate) highlights: HashMap<IVec2, Highlight>,
+    /// How far it has played towards the next frame.
+    progress: f64,
+}
+
+impl DungeonPlayback {
+    pub(crate) fn new(playback: Playback) -> Self {
+        Self {
+            playback,
+            highlights: default(),
+            progress: 0.0,
+        }
+    }
+
+    /// The frame that is due `seconds` after `frame`.
+    fn play(&mut self, frame: usize, seconds: f64) -> usize {
+        let step = self.stage().frames.clone();
+        let rate = (step.len() as f64 / STEP_SECONDS).max(MIN_FRAMES_PER_SECOND);
+        self.progress += (seconds * rate).max(0.0).min(step.len() as f64);
+        let due = frame.saturating_add(self.progress as usize);
+        self.progress = self.progress.fract();
+        // The next step has a pace of its own.
+        if step.contains(&frame) {
+            due.min(step.end)
+        } else {
+            frame
+        }
+    }
+
+    fn seek(&mut self, frame: usize, repaint: &mut Repaint) {
+        let locks = self.locks().len();
+        self.playback
+            .seek(frame, |pos| repaint.add(one_tile(pos).grow(1)));
+        if locks != self.locks().len() {
+            repaint.add(self.bounds());
+        }
+        self.highlights
+            .drain()
+            .for_each(|(pos, _)| repaint.add(one_tile(pos)));
+        if tile_count(self.bounds()) <= MAX_HIGHLIGHTED_TILES {
+            self.highlights.extend(self.playback.highlights());
+        }
+        self.highlights
+            .keys()
+            .for_each(|&pos| repaint.add(one_tile(pos)));
+    }
+}
+
+impl Deref for DungeonPlayback {
+    type Target = Playback;
+
+    fn deref(&self) -> &Playback {
+        &self.playback
+    }
+}
+
+/// A [`DungeonReplay`] has played to its end. Observe it or read it as a message.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReplayFinished {
+    /// The root.
+    pub entity: Entity,
+}
+
+/// The level being made once more, with recording on.
+#[derive(Component, Default)]
+pub(crate) struct Recording(Option<Task<Result<Option<Playback>, Error>>>);
+
+impl Recording {
+    fn poll(&mut self, generation: Option<&Generation>) -> Result<Option<Playback>, DungeonError> {
+        let dungeon = generation
+            .and_then(|it| it.shown.as_ref())
+            .ok_or(DungeonError::NoRecipe)?;
+        let task = self.0.get_or_insert_with(|| {
+            let dungeon = dungeon.clone();
+            in_background(move || Ok(make(&dungeon, true)?.1))
+        });
+        let Some(outcome) = check_ready(task) else {
+            return Ok(None);
+        };
+        self.0 = None;
+        Ok(outcome?)
+    }
+}
+
+fn restart(opened: On<LevelOpened>, mut roots: Query<(&mut DungeonReplay, &mut Recording)>) {
+    if let Ok((mut replay, mut recording)) = roots.get_mut(opened.entity) {
+        recording.0 = None;
+        if !replay.paused {
+            replay.frame = 0;
+        }
+    }
+}
+
+fn stop(removed: On<Remove, DungeonReplay>, mut commands: Commands) {
+    commands
+        .entity(removed.entity)
+        .try_remove::<(DungeonPlayback, Recording)>();
+}
+
+pub(crate) fn advance(
+    mut roots: Query<(
+        (Entity, &DungeonMap, Option<&Generation>),
+        (&mut DungeonReplay, &mut Recording, &mut Repaint),
+        Option<&mut DungeonPlayback>,
+    )>,
+    time: Res<Time>,
+    mut commands: Commands,
+) {
+    for ((entity, map, generation), (mut replay, mut recording, mut repaint), playback) in
+        &mut roots
+    {
+        if !map.is_open() {
+            continue;
+        }
+        let Some(mut playback) = playback else {
+            match recording.poll(generation) {
+                Ok(None) => {}
+                Ok(Some(playback)) => {
+                    let mut playback = DungeonPlayback::new(playback);
+                    playback.seek(replay.frame, &mut repaint);
+                    repaint.add(map.bounds());
+                    commands.entity(entity).try_insert(playback);
+                }
+                Err(error) => {
+                    commands.entity(entity).try_remove::<DungeonReplay>();
+                    fail(&mut commands, entity, error);
+                }
+            }
+            continue;
+        };
+
+        let last = playback.replay().frame_count() - 1;
+        let mut frame = replay.frame.min(last);
+        if !replay.paused {
+            let seconds = time.delta_secs_f64() * f64::from(replay.speed);
+            frame = playback.bypass_change_detection().play(frame, seconds);
+        }
+        // The last frame has had its time on show.
+        if frame > last {
+            frame = last;
+            replay.paused = true;
+            if !replay.keep_open {
+                commands.entity(entity).try_remove::<DungeonReplay>();
+            }
+            announce(&mut commands, ReplayFinished { entity });
+        }
+        replay
+            .reborrow()
+            .map_unchanged(|replay| &mut replay.frame)
+            .set_if_neq(frame);
+        if frame != playback.frame() {
+            playback.seek(frame, &mut repaint);
+        }
+    }
+}
