@@ -42,13 +42,16 @@ impl Map {
     /// If `json` is no valid map or is past the limits.
     pub fn from_json(json: &str) -> Result<Self, FormatError> {
         Problem::limit(json, MAX_MAP_BYTES)?;
-        let file: MapFile =
-            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
-                let (line, column) = (error.line(), error.column());
-                let message = error.to_string();
-                let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
-                Problem::Malformed(message.into()).at(line, column.max(1))
-            })?;
+        let json = json.trim_start_matches('\u{feff}');
+        if json.trim_start().starts_with('[') {
+            return Err(Problem::Malformed("the file holds a list and not one map".into()).into());
+        }
+        let file: MapFile = serde_json::from_str(json).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            let message = error.to_string();
+            let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
+            Problem::Malformed(message.into()).at(line, column.max(1))
+        })?;
         Ok(file.into_map()?)
     }
 }

@@ -11,7 +11,7 @@ use serde::{
 };
 
 use super::{FormatError, MAX_RECIPE_BYTES, Problem, version::Version};
-use crate::{Error, Layout, MAX_STEPS, Recipe, Step};
+use crate::{Error, Layout, MAX_STEPS, Recipe, Step, typed};
 
 impl Recipe {
     /// Reads a recipe file. Whatever it leaves out has its default.
@@ -30,10 +30,11 @@ impl Recipe {
     /// are checked against their ranges when a map is made.
     pub fn from_ron(text: &str) -> Result<Self, FormatError> {
         Problem::limit(text, MAX_RECIPE_BYTES)?;
-        // Strings may span lines, and must not differ by how an editor ends those.
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let recipe = dialect().from_str(&text);
-        recipe.map_err(|error| explain(error, &text))
+        let text = text.trim_start_matches('\u{feff}');
+        let recipe = dialect().from_str(text);
+        let mut recipe: Self = recipe.map_err(|error| explain(error, text))?;
+        redraw_vaults(&mut recipe.steps, |rows| rows.join("\n"));
+        Ok(recipe)
     }
 
     /// The recipe as a file, with every parameter spelt out.
@@ -48,10 +49,18 @@ impl Recipe {
             "(\n    version: {version},\n    size: ({}, {}),\n    steps: [\n",
             size.x, size.y
         );
-        for step in &self.steps {
+        let mut steps = self.steps.clone();
+        redraw_vaults(&mut steps, |rows| {
+            // As deep as the field that the drawing stands in.
+            let next_line = format!("\n{:20}", "");
+            let rows = rows.iter().map(|row| format!("{next_line}    {row}"));
+            rows.collect::<String>() + &next_line
+        });
+        for step in &steps {
             let layout = PrettyConfig::new()
                 .new_line("\n        ")
-                .compact_structs(true)
+                .compact_structs(!matches!(step, Step::Vaults(_)))
+                .compact_maps(true)
                 .escape_strings(false);
             let step = dialect().to_string_pretty(step, layout);
             let step = step.map_err(|error| Problem::Malformed(error.to_string()))?;
@@ -64,6 +73,17 @@ impl Recipe {
         let mut steps = self.steps.iter();
         let custom = steps.find(|step| matches!(step, Step::Custom(_)));
         custom.map_or(Ok(()), |step| Err(Problem::CustomStep(step.name().into())))
+    }
+}
+
+/// Lays out the rows of each vault's drawing anew, which does not change the vault.
+fn redraw_vaults(steps: &mut [Step], join: impl Fn(&[&str]) -> String) {
+    for step in steps {
+        let Step::Vaults(step) = step else { continue };
+        for vault in &mut step.vaults {
+            let rows: Vec<_> = typed::rows(&vault.drawing).map(|row| row.text).collect();
+            vault.drawing = join(&rows);
+        }
     }
 }
 

@@ -87,7 +87,7 @@ fn a_misspelt_field_gets_its_line_and_the_valid_names() {
 
 #[test]
 fn deep_nesting_is_refused_at_its_start() {
-    for opening in ["[", "{\"tiles\":", "{\"other\":"] {
+    for opening in ["{\"rooms\":[[", "{\"tiles\":", "{\"other\":"] {
         let error = Map::from_json(&opening.repeat(200_000)).unwrap_err();
         assert!(error.place.unwrap().column < 20, "{error}");
     }
