@@ -1,2 +1,62 @@
-//! Cmd.
-fn main(){}
+//! The `dungeon-gen` command: makes, checks and converts dungeon maps.
+
+mod args;
+mod destination;
+mod failure;
+mod input;
+mod make;
+mod output;
+mod parallel;
+mod progress;
+mod recipe;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::Parser;
+use dungeon_gen::Recipe;
+
+use args::{Command, Format, Show};
+use destination::Destination;
+use failure::Failure;
+use output::{Level, Output};
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Make(args) => make::run(&args),
+        Command::Show(args) => show(&args),
+        Command::Presets { name } => presets(name.as_deref()),
+    };
+    match result {
+        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(failure) => {
+            // With standard error closed, the status is all that is left to tell.
+            let _ = writeln!(io::stderr(), "error: {failure}");
+            failure.status()
+        }
+    }
+}
+
+fn show(args: &Show) -> Result<(), Failure> {
+    let output = Output::new(&args.output)?;
+    if output.format == Format::Gif {
+        return Err(Failure::usage(
+            "a GIF shows how a map was made, which a map file does not hold; use `make`",
+        ));
+    }
+    let map = input::map(&args.file)?;
+    let seed = map.seed();
+    output.save(output.open(output.path)?, &Level::Map(map), seed)
+}
+
+fn presets(name: Option<&str>) -> Result<(), Failure> {
+    let text = match name {
+        Some(name) => recipe::preset(name)?.to_ron()?,
+        None => Recipe::PRESETS.join("\n") + "\n",
+    };
+    let mut out = Destination::open(None)?;
+    out.write_with(|out| Ok(out.write_all(text.as_bytes())?))?;
+    out.commit()
+}

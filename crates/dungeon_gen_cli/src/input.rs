@@ -1,0 +1,68 @@
+//! Reading the files named on the command line.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use dungeon_gen::{
+    Map, Recipe,
+    format::{MAX_MAP_BYTES, MAX_RECIPE_BYTES, Problem},
+};
+
+use crate::Failure;
+
+pub fn recipe(path: &Path) -> Result<Recipe, Failure> {
+    let text = read(path, MAX_RECIPE_BYTES)?;
+    Recipe::from_ron(&text).map_err(|error| Failure::in_file(name(path), error))
+}
+
+pub fn map(path: &Path) -> Result<Map, Failure> {
+    if path.extension().is_some_and(|extension| extension == "ron") {
+        let advice = "this is a recipe and not a map; use `make`";
+        return Err(Failure::in_file(path, advice));
+    }
+    let text = read(path, MAX_MAP_BYTES)?;
+    // Neither bracket is a tile.
+    let content = text.trim_start_matches('\u{feff}').trim_start();
+    let map = if content.starts_with(['{', '[']) {
+        Map::from_json(&text)
+    } else {
+        text.parse()
+    };
+    map.map_err(|error| Failure::in_file(name(path), error))
+}
+
+fn name(path: &Path) -> &Path {
+    if path == "-" {
+        Path::new("standard input")
+    } else {
+        path
+    }
+}
+
+fn read(path: &Path, limit: usize) -> Result<String, Failure> {
+    let bytes =
+        read_bytes(path, limit as u64).map_err(|error| Failure::in_file(name(path), error))?;
+    let bytes = bytes.ok_or_else(|| Failure::in_file(name(path), Problem::TooLong(limit)))?;
+    String::from_utf8(bytes).map_err(|_| Failure::in_file(name(path), "this is not UTF-8 text"))
+}
+
+/// `None` if there are more than `limit`.
+fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let (source, length): (Box<dyn Read>, u64) = if path == "-" {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        (Box::new(file), length)
+    };
+    if length > limit {
+        return Ok(None);
+    }
+    // A pipe has no length, and may have no end.
+    let mut bytes = Vec::with_capacity(length as usize);
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
+}
