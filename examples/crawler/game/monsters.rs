@@ -1,0 +1,139 @@
+//! The monsters' turns.
+
+use bevy::{platform::collections::HashSet, prelude::*};
+use bevy_dungeon_gen::prelude::*;
+
+use super::{At, Blow, STEPS, floors::Run, hero::Hero};
+
+/// From how many steps away a monster notices the hero.
+const HEARING: u32 = 8;
+/// The number of floors after which all but bats take one more blow.
+const TOUGHENING: u32 = 6;
+
+pub struct Species {
+    /// Names its spawn points, and its picture.
+    pub tag: &'static str,
+    pub first_floor: u32,
+    /// How many there are for each tile of floor.
+    pub density: f32,
+    pub bounty: u32,
+    health: u32,
+    knack: Knack,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Knack {
+    /// Rests after each step.
+    Slow,
+    /// Strikes without winding up first.
+    Quick,
+    Plain,
+    /// Drifts through walls.
+    Ghostly,
+}
+
+#[rustfmt::skip]
+pub static SPECIES: [Species; 4] = [
+    Species { tag: "slime",    first_floor: 2, density: 0.008, bounty: 15, health: 2, knack: Knack::Slow },
+    Species { tag: "bat",      first_floor: 3, density: 0.005, bounty: 15, health: 1, knack: Knack::Quick },
+    Species { tag: "skeleton", first_floor: 3, density: 0.004, bounty: 40, health: 3, knack: Knack::Plain },
+    Species { tag: "ghost",    first_floor: 5, density: 0.002, bounty: 50, health: 2, knack: Knack::Ghostly },
+];
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(place_monster);
+}
+
+#[derive(Component)]
+pub struct Monster {
+    pub species: &'static Species,
+    pub health: u32,
+    /// It has wound up, and strikes on its next turn unless the hero steps away.
+    pub poised: bool,
+    resting: bool,
+}
+
+impl Monster {
+    pub fn is_about_to_strike(&self) -> bool {
+        self.poised || self.species.knack == Knack::Quick
+    }
+}
+
+fn place_monster(
+    added: On<Add, DungeonSpawn>,
+    spawns: Query<&DungeonSpawn>,
+    run: Res<Run>,
+    mut commands: Commands,
+) -> Result {
+    let spawn = spawns.get(added.entity)?;
+    if let Some(species) = SPECIES.iter().find(|species| species.tag == spawn.tag) {
+        let extra = if species.knack == Knack::Quick {
+            0
+        } else {
+            run.floor / TOUGHENING
+        };
+        commands.entity(added.entity).insert((
+            Monster {
+                species,
+                health: species.health + extra,
+                poised: false,
+                resting: false,
+            },
+            At(spawn.pos),
+            DungeonFigure::new(Figure::for_tag(species.tag)),
+            Fogged::InSight,
+        ));
+    }
+    Ok(())
+}
+
+/// Runs after each turn of the hero.
+pub fn take_turns(
+    hero: Single<(Entity, &At), With<Hero>>,
+    mut monsters: Query<(Entity, &mut Monster, &mut At), Without<Hero>>,
+    map: Single<&DungeonMap>,
+    mut run: ResMut<Run>,
+    mut field: Local<Option<DistanceField>>,
+    mut commands: Commands,
+) -> Result {
+    let (victim, &At(hero)) = *hero;
+    // One field serves every monster: each walks down it. They cannot open doors.
+    let field = field.get_or_insert_with(|| DistanceField::default().with_limit(HEARING));
+    field.compute(&map, [hero], |_, tile| {
+        matches!(tile, Tile::Floor | Tile::OpenDoor)
+    })?;
+
+    // The nearest go first and make room for those behind them.
+    let mut near: Vec<_> = monsters
+        .iter_mut()
+        .filter(|(.., at)| at.manhattan_distance(hero) <= HEARING + 1)
+        .collect();
+    near.sort_by_key(|(.., at)| (at.manhattan_distance(hero), at.to_array()));
+    let mut taken: HashSet<IVec2> = near.iter().map(|(.., at)| at.0).collect();
+
+    for (attacker, mut monster, mut at) in near {
+        let strikes = at.touches(hero) && monster.is_about_to_strike();
+        monster.poised = at.touches(hero) && !strikes;
+        if strikes {
+            run.health = run.health.saturating_sub(1);
+            commands.trigger(Blow { attacker, victim });
+        }
+        if at.touches(hero) || std::mem::take(&mut monster.resting) {
+            continue;
+        }
+        let distance = |pos: IVec2| match monster.species.knack {
+            Knack::Ghostly => Some(pos.manhattan_distance(hero)),
+            _ => field.get(pos),
+        };
+        let Some(here) = distance(at.0) else { continue };
+        let is_nearer = |pos: &IVec2| distance(*pos).is_some_and(|there| there < here);
+        let mut ways = STEPS.iter().map(|step| at.0 + step).filter(is_nearer);
+        if let Some(to) = ways.find(|pos| !taken.contains(pos)) {
+            taken.remove(&at.0);
+            taken.insert(to);
+            at.0 = to;
+            monster.resting = monster.species.knack == Knack::Slow;
+        }
+    }
+    Ok(())
+}

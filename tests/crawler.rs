@@ -1,0 +1,278 @@
+//! The crawler's rules, played without a window.
+
+#[path = "../examples/crawler/game/mod.rs"]
+#[expect(dead_code, reason = "some of it is read only by the crawler's view")]
+mod game;
+
+use std::time::Duration;
+
+use bevy::{
+    input::{
+        ButtonState::{self, Pressed, Released},
+        InputPlugin,
+        keyboard::{Key, KeyboardInput},
+    },
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
+use bevy_dungeon_gen::prelude::*;
+use clap::Parser;
+
+use game::{
+    At, GamePlugin,
+    controls::Clicked,
+    floors::{Phase, Run},
+    hero::{Hero, MAX_HEALTH},
+    monsters::Monster,
+    options::Options,
+};
+
+struct Game(App);
+
+impl Game {
+    fn start(arguments: &str, frames_a_second: u32) -> Self {
+        let options = Options::parse_from(format!("crawler {arguments}").split(' '));
+        let mut app = App::new();
+        app.add_plugins((
+            MinimalPlugins,
+            InputPlugin,
+            DungeonGenPlugin,
+            GamePlugin(options),
+        ));
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(
+            Duration::from_secs(1) / frames_a_second,
+        ));
+        let mut game = Self(app);
+        game.finish_loading();
+        game
+    }
+
+    /// On a typed map, perhaps with a monster of some tag on some tile.
+    fn on(map: &str, monster: Option<(&str, IVec2)>) -> Self {
+        let mut game = Self::start("--seed 1", 60);
+        let world = game.0.world_mut();
+        let root = world
+            .query_filtered::<Entity, With<Dungeon>>()
+            .single(world)
+            .unwrap();
+        world
+            .entity_mut(root)
+            .insert(DungeonMap::new(map.parse().unwrap()));
+        game.wait(2);
+        if let Some((tag, pos)) = monster {
+            game.0.world_mut().spawn((
+                DungeonSpawn(dungeon_gen::Spawn {
+                    pos,
+                    tag: tag.into(),
+                }),
+                InDungeon(root),
+            ));
+        }
+        game
+    }
+
+    fn finish_loading(&mut self) {
+        while matches!(self.phase(), Phase::Loading) {
+            self.0.update();
+        }
+    }
+
+    fn wait(&mut self, frames: u32) {
+        (0..frames).for_each(|_| self.0.update());
+    }
+
+    fn send(&mut self, key_code: KeyCode, state: ButtonState) {
+        let (logical_key, window) = (Key::Dead(None), Entity::PLACEHOLDER);
+        self.0.world_mut().write_message(KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: None,
+            repeat: false,
+            window,
+        });
+    }
+
+    fn tap(&mut self, keys: &[KeyCode]) {
+        for &key in keys {
+            self.send(key, Pressed);
+            self.wait(7);
+            self.send(key, Released);
+            self.wait(20);
+        }
+    }
+
+    fn the<C: Component>(&mut self) -> Option<&C> {
+        let world = self.0.world_mut();
+        world.query::<&C>().single(world).ok()
+    }
+
+    fn at(&mut self) -> [i32; 2] {
+        let world = self.0.world_mut();
+        world
+            .query_filtered::<&At, With<Hero>>()
+            .single(world)
+            .unwrap()
+            .to_array()
+    }
+
+    fn run(&self) -> &Run {
+        self.0.world().resource()
+    }
+
+    fn phase(&self) -> &Phase {
+        self.0.world().resource()
+    }
+
+    /// The score and health at the exit.
+    fn play_out(mut self) -> Result<(u32, u32), String> {
+        for _ in 0..200_000 {
+            self.0.update();
+            self.finish_loading();
+            match self.0.should_exit() {
+                Some(AppExit::Success) => return Ok((self.run().score, self.run().health)),
+                Some(AppExit::Error(_)) => {
+                    return Err(format!("died on floor {}", self.run().floor));
+                }
+                None => {}
+            }
+        }
+        Err(format!("stuck on floor {}", self.run().floor))
+    }
+}
+
+const UP: KeyCode = KeyCode::KeyW;
+const LEFT: KeyCode = KeyCode::ArrowLeft;
+const RIGHT: KeyCode = KeyCode::ArrowRight;
+const WAIT: KeyCode = KeyCode::Space;
+
+#[test]
+fn autoplay_survives_whatever_the_seed_and_generator() {
+    for (seed, preset) in (0..16).zip(Recipe::PRESETS.iter().cycle()) {
+        let arguments = format!("--seed {seed} --preset {preset} --autoplay 8");
+        assert_eq!(
+            Game::start(&arguments, 7).play_out().err(),
+            None,
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn the_game_goes_the_same_at_any_frame_rate() {
+    let ends = [5, 30, 144].map(|rate| {
+        Game::start("--seed 7 --autoplay 3", rate)
+            .play_out()
+            .unwrap()
+    });
+    assert_eq!(ends, [ends[0]; 3]);
+}
+
+#[test]
+fn a_tap_is_one_step_and_walls_and_water_are_solid() {
+    let mut game = Game::on("#~###\nS...G", None);
+    game.tap(&[UP, LEFT, RIGHT, UP]);
+    assert_eq!((game.at(), game.the::<Hero>().unwrap().steps), ([1, 0], 1));
+}
+
+#[test]
+fn a_key_pressed_early_takes_the_next_turning() {
+    let mut game = Game::on("####.##\n####.##\nS.....G", None);
+    game.send(RIGHT, Pressed);
+    game.wait(12);
+    game.send(UP, Pressed);
+    game.wait(90);
+    assert_eq!(game.at(), [4, 2]);
+}
+
+#[test]
+fn a_lock_needs_its_key_and_the_way_leads_there_first() {
+    let mut game = Game::on("aSA+G", None);
+    let map = Map::clone(game.the::<DungeonMap>().unwrap());
+    assert_eq!(
+        game.the::<Hero>().unwrap().way(&map, map.start()),
+        [IVec2::ZERO]
+    );
+    game.tap(&[RIGHT]);
+    assert_eq!(game.at(), [1, 0]);
+    game.tap(&[LEFT, RIGHT, RIGHT, RIGHT, RIGHT]);
+    assert!(matches!(game.phase(), Phase::Cleared { bonus: 100, .. }));
+}
+
+#[test]
+fn a_detour_costs_score_and_the_next_floor_is_larger_and_different() {
+    let mut game = Game::on(".S.G", None);
+    let first = game.run().generator();
+    game.tap(&[LEFT, RIGHT, RIGHT, RIGHT]);
+    game.wait(160);
+    game.finish_loading();
+    assert_eq!((game.run().floor, game.run().score), (2, 50));
+    assert_ne!(game.run().generator().0, first.0);
+    assert_ne!(game.the::<DungeonTheme>().unwrap().0, first.1);
+    assert!(
+        game.the::<DungeonMap>()
+            .unwrap()
+            .size()
+            .cmpgt(UVec2::new(26, 16))
+            .all()
+    );
+}
+
+#[test]
+fn a_click_walks_round_walls_to_the_nearest_tile() {
+    let mut game = Game::on("....#\n.#.##\nS#G##", None);
+    // The wall at (4, 2), on a map that is centred on the origin.
+    game.0.world_mut().trigger(Clicked(Vec2::new(32.0, 16.0)));
+    game.wait(90);
+    assert_eq!(game.at(), [3, 2]);
+}
+
+#[test]
+fn a_monster_gives_chase_and_falls_to_bumps_and_its_blow_can_be_dodged() {
+    let mut game = Game::on("......\n.S###G", Some(("skeleton", IVec2::new(3, 1))));
+    game.tap(&[WAIT, WAIT, UP]);
+    assert!(game.the::<Monster>().unwrap().poised);
+    game.tap(&[LEFT, WAIT]);
+    assert_eq!(game.run().health, MAX_HEALTH);
+    game.tap(&[RIGHT, RIGHT]);
+    assert!(game.the::<Monster>().is_none());
+}
+
+#[test]
+fn death_starts_a_new_run() {
+    let mut game = Game::on("S...G", Some(("bat", IVec2::X)));
+    game.tap(&[WAIT; MAX_HEALTH as usize]);
+    assert!(matches!(game.phase(), Phase::Dead));
+    game.tap(&[KeyCode::Enter]);
+    game.finish_loading();
+    assert_eq!(
+        (game.run().seed, game.run().floor, game.run().health),
+        (2, 1, MAX_HEALTH)
+    );
+}
+
+#[test]
+fn tab_reaches_every_preset_at_the_smallest_size() {
+    let mut game = Game::start("--seed 1 --size 16x16", 60);
+    for _ in 0..2 {
+        let mut missing = Vec::from(Recipe::PRESETS);
+        for _ in Recipe::PRESETS {
+            game.tap(&[KeyCode::Tab]);
+            game.finish_loading();
+            let steps = game.the::<Dungeon>().unwrap().recipe.steps.clone();
+            missing.retain(|name| !steps.starts_with(&Recipe::preset(name).unwrap().steps));
+        }
+        assert_eq!(missing, [""; 0]);
+        game.0.world_mut().resource_mut::<Run>().floor = 2;
+    }
+}
+
+#[test]
+fn the_hero_stands_still_during_a_replay() {
+    let mut game = Game::start("--seed 1 --preset maze", 60);
+    let start = game.at();
+    game.tap(&[KeyCode::KeyV, RIGHT, KeyCode::KeyV]);
+    assert_eq!(game.at(), start);
+    game.tap(&[RIGHT]);
+    assert_ne!(game.at(), start);
+}
