@@ -280,7 +280,7 @@ fn tiled_reads_back_terrain_markers_and_odd_text() {
     let terrain = tmx.get_layer(0).unwrap().as_tile_layer().unwrap();
     for (pos, _) in map.tiles() {
         let id = terrain.get_tile(pos.x, 30 - pos.y).unwrap().id();
-        assert_eq!(id, terrain_index(&map, pos, map.seed()).into());
+        assert_eq!(id, u32::from(terrain_index(&map, pos, map.seed())));
     }
 
     let layers = tmx.layers().filter_map(|layer| layer.as_object_layer());

@@ -203,7 +203,7 @@ fn the_seed_varies_the_floor() {
     let looks = |seed| Vec::from_iter(inner.clone().map(|pos| terrain_index(&layout, pos, seed)));
     assert_eq!(
         HashSet::<u8>::from_iter(looks(0)).len(),
-        piece::FLOORS.into()
+        usize::from(piece::FLOORS)
     );
     assert_ne!(looks(0), looks(1));
 }
