@@ -53,3 +53,39 @@ pub fn in_order<T: Send, E: Send>(
         Ok(())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn all_that_comes_before_the_first_error_arrives_in_order() {
+        for tiles in [1, 4000, 1 << 26] {
+            let mut taken = Vec::new();
+            let make = |job| if job % 1000 == 777 { Err(job) } else { Ok(job) };
+            let result = in_order(5000, tiles, make, |batch| {
+                taken.extend(batch);
+                Ok(())
+            });
+            assert_eq!(result, Err(777));
+            assert!(taken.into_iter().eq(0..777));
+        }
+    }
+
+    #[test]
+    fn threads_wait_for_the_taker() {
+        let cores = available_parallelism().map_or(1, NonZero::get) as u64;
+        let made = AtomicU64::new(0);
+        let make = |_| Ok(made.fetch_add(1, Ordering::Relaxed));
+        let mut taken = 0;
+        let result = in_order(u64::MAX, BATCH_TILES, make, |_| {
+            thread::yield_now();
+            taken += 1;
+            assert!(made.load(Ordering::Relaxed) <= taken + 2 * cores);
+            if taken == 200 { Err("enough") } else { Ok(()) }
+        });
+        assert_eq!(result, Err("enough"));
+    }
+}

@@ -100,7 +100,9 @@ struct MapFile {
 #[derive(Deserialize, Serialize)]
 #[serde(expecting = "a room", deny_unknown_fields)]
 struct RoomFile {
-    bounds: TileRect,
+    /// The bottom-left tile of its bounds.
+    pos: IVec2,
+    size: IVec2,
     /// A `1` or `0` for each tile of the bounds.
     shape: Option<String>,
     vault: Option<String>,
@@ -212,7 +214,8 @@ impl RoomFile {
     fn new(room: &Room) -> Self {
         let digit = |&inside| if inside { '1' } else { '0' };
         Self {
-            bounds: room.bounds,
+            pos: room.bounds.min,
+            size: room.bounds.size(),
             shape: (!room.shape.is_empty()).then(|| room.shape.iter().map(digit).collect()),
             vault: room.vault.clone(),
         }
@@ -221,10 +224,10 @@ impl RoomFile {
     fn into_room(self) -> Result<Room, Error> {
         let digits = self.shape.unwrap_or_default().into_bytes();
         if !digits.iter().all(|digit| b"01".contains(digit)) {
-            return Err(Flaw::BadRoom(self.bounds.min).into());
+            return Err(Flaw::BadRoom(self.pos).into());
         }
         Ok(Room {
-            bounds: self.bounds,
+            bounds: TileRect::new(self.pos, self.size),
             shape: digits.into_iter().map(|digit| digit == b'1').collect(),
             vault: self.vault,
         })

@@ -61,7 +61,7 @@ fn a_file_that_lies_is_refused_with_the_cause() {
         ("/goal", json!([0, 0]), "not on floor"),
         ("/locks", json!([]), "has no key"),
         ("/locks/0/key", json!([6, 1]), "locked away"),
-        ("/rooms/0/bounds/max", json!([99, 99]), "does not fit"),
+        ("/rooms/0/size", json!([99, 99]), "does not fit"),
         ("/rooms/1/shape", json!("11"), "its own shape"),
         ("/rooms/1/shape", json!("11110x"), "its own shape"),
         ("/spawns/0/pos", json!([1, 3]), "share the tile"),
@@ -89,7 +89,7 @@ fn a_misspelt_field_gets_its_line_and_the_valid_names() {
 fn deep_nesting_is_refused_at_its_start() {
     for opening in ["{\"rooms\":[[", "{\"tiles\":", "{\"other\":"] {
         let error = Map::from_json(&opening.repeat(200_000)).unwrap_err();
-        assert!(error.place.unwrap().column < 20, "{error}");
+        assert!(error.place.unwrap().column < 30, "{error}");
     }
 }
 

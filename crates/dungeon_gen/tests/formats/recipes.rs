@@ -1,7 +1,10 @@
 use dungeon_gen::{
     CustomStep, Draft, Recipe, Rng, Step, StepError,
     format::{MAX_RECIPE_BYTES, Problem},
+    steps::{Amount, Corridors, Doors, End, Ends, Locks, Place, Rooms, Spawns, Vault, Vaults},
 };
+
+const SAMPLE: &str = include_str!("samples/recipe-v1.ron");
 
 fn every_step() -> Recipe {
     let steps = Step::built_in().into_iter();
@@ -25,17 +28,53 @@ fn presets_and_all_steps_come_back_from_ron_and_from_serde() {
 }
 
 #[test]
-fn a_written_recipe_has_one_step_a_line() {
-    let expected = "(
-    version: 1,
-    size: (80, 50),
-    steps: [
-        maze(method: dig),
-        ends(start: edge, goal: edge),
-    ],
-)
-";
-    assert_eq!(Recipe::maze().to_ron().unwrap(), expected);
+fn the_kept_sample_opens_however_it_was_saved() {
+    let crypt = Vault::new("crypt", "#######\n#$.~.$#\n#.....#\n###+###").with_marker('$', "gold");
+    let expected = Recipe::new(61, 41)
+        .with_step(Rooms {
+            max_size: 8,
+            ..Rooms::default()
+        })
+        .with_step(Corridors::default())
+        .with_step(Vaults {
+            amount: Amount::Count(2),
+            ..Vaults::new([crypt])
+        })
+        .with_step(Doors::default())
+        .with_step(Ends {
+            start: End::At([1, 1].into()),
+            goal: End::Farthest,
+        })
+        .with_step(Locks { count: 2 })
+        .with_step(Spawns {
+            place: Place::Rooms,
+            max_distance: Some(90),
+            ..Spawns::new("goblin", Amount::Density(0.02))
+        });
+    for file in crate::resaved(SAMPLE) {
+        assert_eq!(Recipe::from_ron(&file).unwrap(), expected, "{file}");
+    }
+}
+
+#[test]
+fn all_of_version_1_opens_and_is_written_as_it_was() {
+    let (_, file) = include_str!("samples/steps-v1.ron")
+        .split_once('\n')
+        .unwrap();
+    assert_eq!(Recipe::from_ron(file).unwrap().to_ron().unwrap(), file);
+}
+
+#[test]
+fn tags_and_markers_stay_text() {
+    for tag in ["\"), rim, (\"", "a\\b\"#", "two\r\nlines", "鬼\0"] {
+        let vault = Vault::new(tag, "\"\\#\n'+#")
+            .with_marker('\'', tag)
+            .with_marker('\\', tag);
+        let recipe = Recipe::cave()
+            .with_step(Vaults::new([vault]))
+            .with_step(Spawns::new(tag, Amount::Count(1)));
+        assert_eq!(Recipe::from_ron(&recipe.to_ron().unwrap()), Ok(recipe));
+    }
 }
 
 #[test]
@@ -122,4 +161,16 @@ fn a_custom_step_is_named_when_it_cannot_be_written() {
     assert_eq!(problem, Problem::CustomStep("moat".into()));
     let embedded = serde_json::to_string(&recipe).unwrap_err();
     assert_eq!(embedded.to_string(), problem.to_string());
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_damaged_recipe_is_refused_at_a_place_or_read_exactly(file in crate::damaged(SAMPLE)) {
+        match Recipe::from_ron(&file) {
+            Ok(recipe) => assert_eq!(Recipe::from_ron(&recipe.to_ron().unwrap()), Ok(recipe)),
+            Err(error) => assert!(error.place.unwrap().line <= file.lines().count() + 1),
+        }
+    }
 }

@@ -1,0 +1,44 @@
+use std::fs::File;
+
+use crate::Folder;
+
+#[test]
+fn a_typed_map_is_checked_and_tidied() {
+    let folder = Folder::new();
+    let mut show = folder.run("show -");
+    let show = show.write_stdin("\u{feff}\r\n  S.a \r\n  #AG");
+    show.assert().success().stdout("S.a\n#AG\n");
+    folder.write("a.txt", "S#\n#G");
+    folder.fails("show a.txt", 1, "a.txt: line 2, column 2: the goal cannot");
+}
+
+#[test]
+fn a_saved_map_converts_to_what_make_would_have_written() {
+    let folder = Folder::new();
+    let make = "make accretion --locks 2 --size 40x30 --seed 3";
+    folder.ok(&format!("{make} -o saved.json"));
+    for name in ["a.txt", "a.json", "a.png", "a.tmx"] {
+        folder.ok(&format!("{make} -o {name}"));
+        let made = folder.read(name);
+        folder.write(name, "");
+        folder.ok(&format!("show saved.json -o {name}"));
+        assert!(folder.read(name) == made, "{name}");
+    }
+}
+
+#[test]
+fn what_is_no_map_is_refused_with_the_cause() {
+    let folder = Folder::new();
+    folder.ok("make maze --seed 1 --count 2 -o two.json");
+    folder.ok("make maze --seed 1 --count 2 -o two.txt");
+    folder.write("utf16.txt", b"\xff\xfeS\0G\0");
+    let huge = File::create(folder.path("huge")).unwrap();
+    huge.set_len(300 << 20).unwrap();
+    folder.fails("show two.json", 1, "a list and not one map");
+    folder.fails("show two.txt", 1, "a file holds one map");
+    folder.fails("show utf16.txt", 1, "not UTF-8");
+    folder.fails("show huge", 1, "limit of 256 MiB");
+    folder.fails("make huge", 1, "limit of 1 MiB");
+    folder.fails("show a.ron", 1, "use `make`");
+    folder.fails("show two.txt -o a.gif", 2, "use `make`");
+}
