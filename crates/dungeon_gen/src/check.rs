@@ -52,7 +52,7 @@ pub(crate) fn connected(layout: &Layout) -> Result<(), Flaw> {
     let (start, goal) = layout.ends.ok_or(Flaw::NoEnds)?;
     let mut flood = Flood::default();
     flood.sweep(layout, [layout.index(start)]);
-    if flood.distance(layout.index(goal)).is_none() {
+    if flood.has_missed(layout.index(goal)) {
         return Err(Flaw::Unreachable(goal));
     }
     let missed = flood.missed();
@@ -67,7 +67,7 @@ pub(crate) fn keys_can_be_fetched(layout: &Layout) -> Result<(), Flaw> {
         explore(layout, &mut flood, |lock| held[lock])?;
         let before = held;
         for (held, lock) in held.iter_mut().zip(&layout.locks) {
-            *held = flood.distance(layout.index(lock.key)).is_some();
+            *held = !flood.has_missed(layout.index(lock.key));
         }
         if held == before {
             return Err(Flaw::KeyLockedAway(layout.locks[missing].key));
@@ -82,7 +82,7 @@ pub(crate) fn locks_are_needed(layout: &Layout) -> Result<(), Flaw> {
     let mut flood = Flood::default();
     for (shut, lock) in layout.locks.iter().enumerate() {
         explore(layout, &mut flood, |lock| lock != shut)?;
-        if flood.distance(layout.index(goal)).is_some() {
+        if !flood.has_missed(layout.index(goal)) {
             return Err(Flaw::LockNotNeeded(lock.key));
         }
     }
@@ -95,7 +95,7 @@ fn explore(layout: &Layout, flood: &mut Flood, open: impl Fn(usize) -> bool) -> 
     flood.reset(layout, Tile::is_walkable);
     for (_, lock) in (layout.locks.iter().enumerate()).filter(|&(lock, _)| !open(lock)) {
         for &door in &lock.gate {
-            flood.block(layout.index(door));
+            flood.set_open(layout.index(door), false);
         }
     }
     flood.spread(layout, [layout.index(start)]);

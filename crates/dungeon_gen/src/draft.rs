@@ -161,15 +161,15 @@ impl Draft {
     }
 
     /// Goes back to solid rock, for a generator that replaces all that came before.
-    pub(crate) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) -> Result<(), StepError> {
+        if self.reserved.first_from(0).is_some() {
+            let advice = "this step replaces the whole map; put it before ends, vaults and spawns";
+            return Err(StepError::new("steps", advice));
+        }
         self.fill(self.bounds(), Tile::Wall);
+        self.layout.rooms.clear();
         self.tunnel_width = 1;
-        let layout = &mut self.layout;
-        layout.ends = None;
-        layout.rooms.clear();
-        layout.locks.clear();
-        layout.spawns.clear();
-        self.reserved.words.fill(0);
+        Ok(())
     }
 
     /// All but the outermost ring, which steps leave solid.

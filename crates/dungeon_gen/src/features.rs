@@ -9,7 +9,7 @@ use crate::TileRect;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Room {
-    /// The smallest rectangle around the room's ground.
+    /// The rectangle around the room's ground; for a vault, around its whole drawing.
     pub bounds: TileRect,
     /// Which tiles of `bounds` belong to the room, row by row from the bottom left. Empty when all
     /// do.

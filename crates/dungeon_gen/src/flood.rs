@@ -1,16 +1,18 @@
 //! Breadth-first search over the walkable tiles, as the steps need it.
+//!
+//! Unlike a [`DistanceField`](crate::query::DistanceField), it keeps no distance for each tile and
+//! asks no caller what is passable, which halves its time and memory.
 
 use crate::{Layout, Tile, bits::Bits};
 
-const UNSEEN: u32 = u32::MAX;
-
-/// Walking distances from some sources, with buffers that are kept between sweeps.
+/// The cells in order of their walking distance from some sources. Buffers are kept between sweeps.
 #[derive(Default)]
 pub(crate) struct Flood {
-    /// For each cell: 0 if it is blocked, `UNSEEN`, or one more than its distance.
-    marks: Vec<u32>,
+    /// 1 for each cell that can be walked on and has not been reached, else 0.
+    open: Vec<u8>,
     queue: Vec<u32>,
-    reached: usize,
+    /// Where in `queue` the cells of each distance begin, and where the last end.
+    rings: Vec<u32>,
 }
 
 impl Flood {
@@ -20,78 +22,115 @@ impl Flood {
         self.spread(layout, sources);
     }
 
-    /// Forgets all distances and blocks the tiles that are not `open`.
+    /// Forgets what was reached and blocks the tiles that are not `open`.
     #[inline]
     pub fn reset(&mut self, layout: &Layout, open: impl Fn(Tile) -> bool) {
-        self.marks.clear();
-        let marks = layout.cells.iter();
-        self.marks
-            .extend(marks.map(|&tile| if open(tile) { UNSEEN } else { 0 }));
-        if self.queue.len() < self.marks.len() {
+        self.open.clear();
+        self.open
+            .extend(layout.cells.iter().map(|&tile| u8::from(open(tile))));
+        if self.queue.len() < self.open.len() {
             // Zeroed memory costs nothing until the search gets to it.
-            self.queue = vec![0; self.marks.len()];
+            self.queue = vec![0; self.open.len()];
         }
-        self.reached = 0;
+        self.rings.clear();
+        self.rings.push(0);
     }
 
-    /// Keeps the search out of one more cell.
-    pub fn block(&mut self, index: usize) {
-        self.marks[index] = 0;
+    /// Lets the search into a cell that it has not reached, or keeps it out.
+    pub fn set_open(&mut self, cell: usize, open: bool) {
+        self.open[cell] = u8::from(open);
     }
 
-    /// Carries on from more sources, which may be blocked tiles, into what is still unseen.
+    /// Carries on from those of `sources` that are still open.
     pub fn spread(&mut self, layout: &Layout, sources: impl IntoIterator<Item = usize>) {
-        let (marks, queue) = (&mut self.marks[..], &mut self.queue[..]);
-        let (mut head, mut tail) = (self.reached, self.reached);
+        let mut head = self.reached().len();
+        let mut tail = head;
+        let (open, queue) = (&mut self.open[..], &mut self.queue[..]);
         for source in sources {
-            if matches!(marks[source], 0 | UNSEEN) {
-                marks[source] = 1;
-                queue[tail] = source as u32;
-                tail += 1;
-            }
+            queue[tail] = source as u32;
+            tail += usize::from(std::mem::take(&mut open[source]));
         }
+        // Which neighbours are new is a coin toss, so no branch asks. For each set of them, a table
+        // holds their offsets, packed to the front, and their number.
         let stride = layout.stride();
-        while head < tail {
-            let index = queue[head] as usize;
-            head += 1;
-            let next = marks[index] + 1;
-            // Whether a neighbour is new is a coin toss, so no branch asks.
-            for side in [index - 1, index + 1, index - stride, index + stride] {
-                let mark = marks[side];
-                marks[side] = if mark == UNSEEN { next } else { mark };
-                queue[tail] = side as u32;
-                tail += usize::from(mark == UNSEEN);
+        let offsets = [u32::MAX, 1, (stride as u32).wrapping_neg(), stride as u32];
+        let mut table = [([0; 4], 0); 16];
+        for (set, (packed, count)) in table.iter_mut().enumerate() {
+            for (side, offset) in offsets.into_iter().enumerate() {
+                packed[*count] = offset;
+                *count += set >> side & 1;
             }
         }
-        self.reached = tail;
-    }
-
-    /// The steps from the nearest source, if `index` was reached.
-    #[inline]
-    pub fn distance(&self, index: usize) -> Option<u32> {
-        let mark = self.marks[index];
-        (!matches!(mark, 0 | UNSEEN)).then(|| mark - 1)
+        while head < tail {
+            let ring = head..tail;
+            head = tail;
+            self.rings.push(tail as u32);
+            for n in ring {
+                let cell = queue[n];
+                let sides = layout.sides(cell as usize);
+                let [left, right, down, up] = sides.map(|side| usize::from(open[side]));
+                sides.into_iter().for_each(|side| open[side] = 0);
+                let (packed, count) = table[(left | right << 1 | down << 2 | up << 3) % 16];
+                queue[tail..tail + 4].copy_from_slice(&packed.map(|by| cell.wrapping_add(by)));
+                tail += count;
+            }
+        }
     }
 
     /// The cells reached, nearest first.
     pub fn reached(&self) -> &[u32] {
-        &self.queue[..self.reached]
+        self.between(0, usize::MAX)
+    }
+
+    /// The cells from `nearest` to `farthest` steps away, both included.
+    pub fn between(&self, nearest: usize, farthest: usize) -> &[u32] {
+        let place = |ring: usize| self.rings[ring.min(self.rings.len() - 1)] as usize;
+        &self.queue[place(nearest)..place(farthest.saturating_add(1).max(nearest))]
+    }
+
+    /// The farthest reached cell that passes `test`, and its distance.
+    pub fn farthest(&self, test: impl Fn(usize) -> bool) -> Option<(usize, usize)> {
+        let place = self
+            .reached()
+            .iter()
+            .rposition(|&cell| test(cell as usize))?;
+        let distance = self.rings.partition_point(|&first| first as usize <= place) - 1;
+        Some((self.queue[place] as usize, distance))
+    }
+
+    /// Whether `cell` is open and was not reached.
+    pub fn has_missed(&self, cell: usize) -> bool {
+        self.open[cell] == 1
     }
 
     /// An open cell that was not reached.
     pub fn missed(&self) -> Option<usize> {
-        self.marks.iter().position(|&mark| mark == UNSEEN)
+        // The first test is a fast search for one byte.
+        self.open
+            .contains(&1)
+            .then(|| self.open.iter().position(|&open| open == 1))?
     }
 
-    /// A shortest way from `index`, which was reached, back to a source.
-    pub fn way_back(&self, layout: &Layout, index: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(index), |&at| {
-            let nearer = self.distance(at)?.checked_sub(1);
-            let sides = layout.sides(at).into_iter();
-            sides
-                .filter(|_| nearer.is_some())
-                .find(|&side| self.distance(side) == nearer)
-        })
+    /// A shortest way from `cell` back to a source; nothing if it was not reached. Over open
+    /// ground it keeps near the straight line.
+    pub fn way_back(&self, layout: &Layout, cell: usize) -> impl Iterator<Item = usize> {
+        let first = self.farthest(|reached| reached == cell);
+        let way = std::iter::successors(first, |&(cell, distance)| {
+            let nearer = distance.checked_sub(1)?;
+            let mut ring = self.between(nearer, nearer).iter();
+            let (cell, stride) = (cell as u32, layout.stride() as u32);
+            let is_beside = |&&other: &&u32| {
+                let apart = other.abs_diff(cell);
+                (apart == 1) | (apart == stride)
+            };
+            let next = if distance % 2 == 0 {
+                ring.find(is_beside)
+            } else {
+                ring.rfind(is_beside)
+            };
+            Some((*next? as usize, nearer))
+        });
+        way.map(|(cell, _)| cell)
     }
 }
 

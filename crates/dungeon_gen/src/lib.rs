@@ -54,6 +54,7 @@ mod recipe;
 mod rect;
 mod replay;
 mod rng;
+mod sets;
 pub mod steps;
 mod tile;
 mod typed;

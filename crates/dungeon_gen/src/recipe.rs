@@ -170,7 +170,9 @@ impl Recipe {
         }
         let draft = self.run(&plan, plan.len(), seed, recorder)?;
         check::features(&draft)?;
-        if !draft.connected || cfg!(debug_assertions) {
+        if draft.connected {
+            debug_assert_eq!(check::connected(&draft), Ok(()));
+        } else {
             check::connected(&draft)?;
         }
         // Locks are right by construction until a later step moves a wall.

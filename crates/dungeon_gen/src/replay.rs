@@ -8,7 +8,7 @@ use std::{
 
 use glam::{IVec2, UVec2};
 
-use crate::{Layout, Lock, Tile, flood::Flood};
+use crate::{Layout, Lock, Room, Spawn, Tile, flood::Flood};
 
 /// A highlighted region stops at this many tiles, so that a frame costs the same on any map.
 const MAX_REGION_HIGHLIGHT: usize = 1 << 14;
@@ -51,8 +51,17 @@ pub struct Stage {
     pub name: String,
     /// Its frames; never empty.
     pub frames: Range<usize>,
+    /// Shared with the stage before if they are the same.
+    features: Arc<Features>,
+}
+
+/// All of a layout but its tiles, as a step left it.
+#[derive(Debug, Default, PartialEq)]
+struct Features {
     ends: Option<(IVec2, IVec2)>,
+    rooms: Vec<Room>,
     locks: Vec<Lock>,
+    spawns: Vec<Spawn>,
 }
 
 #[derive(Debug)]
@@ -93,15 +102,25 @@ impl Recorder {
     pub fn end_stage(&mut self, name: &str, layout: &Layout) {
         let first = self.stages.last().map_or(0, |stage| stage.frames.end);
         self.end_frame(Mark::None);
-        if self.frames.len() == first || self.last().mark != Mark::None {
+        if self.frames.len() == first.max(1) || self.last().mark != Mark::None {
             let (changes, mark) = (self.changes.len(), Mark::None);
             self.frames.push(Frame { changes, mark });
         }
+        let features = Arc::new(Features {
+            ends: layout.ends,
+            rooms: layout.rooms.clone(),
+            locks: layout.locks.clone(),
+            spawns: layout.spawns.clone(),
+        });
+        let same = self
+            .stages
+            .last()
+            .filter(|stage| stage.features == features);
+        let features = same.map_or(features, |stage| stage.features.clone());
         self.stages.push(Stage {
             name: name.to_owned(),
             frames: first..self.frames.len(),
-            ends: layout.ends,
-            locks: layout.locks.clone(),
+            features,
         });
     }
 
@@ -177,8 +196,8 @@ pub enum Highlight {
     SearchTo,
 }
 
-/// One frame of a [`Replay`]. It dereferences to a [`Layout`] with that frame's tiles, ends and
-/// locks.
+/// One frame of a [`Replay`]. It dereferences to a [`Layout`] with that frame's tiles, and the
+/// features of the steps that are over.
 #[derive(Clone, Debug)]
 pub struct Playback {
     replay: Replay,
@@ -224,11 +243,18 @@ impl Playback {
             let back = recording.changes[to..from].iter().rev();
             back.for_each(|change| put(change.index, change.old));
         }
+        // What a step places appears on its last frame.
+        let [before, done] = [self.frame, frame].map(|frame| self.stages_over_by(frame + 1));
+        if done != before {
+            let none = Features::default();
+            let last = recording.stages[..done].last();
+            let features = last.map_or(&none, |stage| &stage.features);
+            self.layout.ends = features.ends;
+            self.layout.rooms.clone_from(&features.rooms);
+            self.layout.locks.clone_from(&features.locks);
+            self.layout.spawns.clone_from(&features.spawns);
+        }
         self.frame = frame;
-        // A step's ends and locks appear on its last frame.
-        let done = recording.stages[..self.stages_over_by(frame + 1)].last();
-        self.layout.ends = done.and_then(|stage| stage.ends);
-        self.layout.locks = done.map_or_else(Vec::new, |stage| stage.locks.clone());
     }
 
     /// The tiles that stand out in this frame. A tile listed twice is meant to show its later

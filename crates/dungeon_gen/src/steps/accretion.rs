@@ -38,7 +38,7 @@ impl Accretion {
         let (min, max) = size_range(self.min_size, self.max_size, 1)?;
         StepError::require("hallways", self.hallways, 0.0..=1.0)?;
         draft.require_size(self.min_size + 2)?;
-        draft.clear();
+        draft.clear()?;
         let interior = draft.interior();
         let mut growth = Growth {
             min,

@@ -42,7 +42,7 @@ impl Automaton {
     pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("rule", self.rule, 0..=1023)?;
         StepError::require("sweeps", self.sweeps, 0..=100)?;
-        draft.clear();
+        draft.clear()?;
         let mut grid = Grid::random(draft, rng);
         for sweep in 0..self.sweeps {
             // Most of the picture forms in the first sweeps.
@@ -271,4 +271,61 @@ fn add_row<S: Simd>(simd: S, row: &[Lanes]) -> (u16x16<S>, u16x16<S>) {
     let row = &row[..3];
     let (a, b) = (row[0].simd_into(simd), row[1].simd_into(simd));
     add(a, b, row[2].simd_into(simd))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+
+    /// Rewrites one tile at a time, in the order that the lanes stand for.
+    fn sweep_literally(layout: &mut Layout, grid: &Grid, rule: u16, rng: &mut Rng) {
+        let size = layout.size().as_ivec2();
+        for _ in 0..grid.across.side * grid.up.side {
+            let sides = IVec2::new(grid.across.side as i32, grid.up.side as i32);
+            let site = rng.position(crate::TileRect::new(IVec2::ZERO, sides));
+            let along = |cut: Cut, site: i32| {
+                let blocks = cut.spans().filter(move |&(_, length)| site < length as i32);
+                blocks.map(move |(first, _)| first as i32 + site)
+            };
+            for y in along(grid.up, site.y) {
+                for x in along(grid.across, site.x) {
+                    let pos = IVec2::new(x, y);
+                    let block = crate::TileRect::new(pos - 1, IVec2::splat(3)).positions();
+                    let walls = block.filter(|near| !layout.is_walkable(near.rem_euclid(size)));
+                    let tile = [Tile::Floor, Tile::Wall][usize::from(rule >> walls.count() & 1)];
+                    let cell = layout.index(pos);
+                    layout.cells[cell] = tile;
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn lanes_equal_single_updates_on_a_torus_with_every_instruction_set() {
+        let best = Level::new();
+        let mut levels = vec![best, Level::baseline()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            best.as_avx2()
+                .map(Level::Avx2)
+                .into_iter()
+                .chain(best.as_sse4_2().map(Level::Sse4_2)),
+        );
+        let mut rng = Rng::new(1);
+        for rule in 0..1024 {
+            let longest = if rule % 64 == 24 { 200 } else { 45 };
+            let size = UVec2::from([(); 2].map(|()| rng.between(1, longest) as u32));
+            let (mut literal, mut lanes) = (Layout::solid(size), Layout::solid(size));
+            let mut grid = Grid::random(&literal, &mut rng);
+            grid.write(&mut literal);
+            for &level in &levels {
+                sweep_literally(&mut literal, &grid, rule, &mut rng.clone());
+                dispatch!(level, simd => grid.sweep(simd, rule, &mut rng));
+                grid.write(&mut lanes);
+                assert!(lanes == literal, "rule {rule} at {size} with {level:?}");
+            }
+        }
+    }
 }

@@ -45,7 +45,7 @@ impl Bsp {
         }
         StepError::require("loops", self.loops, 0.0..=1.0)?;
         draft.require_size(self.min_size + 2)?;
-        draft.clear();
+        draft.clear()?;
 
         let mut halls = Bits::empty(draft);
         // Each with the axis that crosses it.

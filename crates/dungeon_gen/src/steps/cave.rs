@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Fills the map with random wall and floor for [`Smooth`] to work on. A 4x4 clearing in every
-/// 16x16 tiles makes sure that smoothing leaves no part of the map solid.
+/// 16x16 tiles, or less on a small map, makes sure that smoothing leaves no part of the map solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -28,7 +28,7 @@ impl Noise {
     pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("wall", self.wall, 0.0..=1.0)?;
         draft.require_size(6)?;
-        draft.clear();
+        draft.clear()?;
         let mut floor = draft.editable();
         // Each binary digit of the probability, lowest first, folds in one word of coin tosses.
         let odds = ((1.0 - self.wall) * 256.0).round() as u32;
@@ -43,7 +43,8 @@ impl Noise {
                 });
             }
         }
-        for patch in draft.interior().patches(16) {
+        let interior = draft.interior();
+        for patch in interior.patches((interior.size().min_element() / 2).clamp(7, 16)) {
             let corners = TileRect::new(patch.min, patch.size() - 3);
             let clearing = TileRect::new(rng.position(corners), IVec2::splat(4));
             draft.spans(clearing).for_each(|row| floor.insert_span(row));

@@ -29,7 +29,7 @@ pub enum ConnectMethod {
     /// Takes the smallest region, again and again, and opens a random wall tile between it and
     /// another. A region with no wall that thin is filled.
     BreakWalls,
-    /// Digs the shortest tunnels that join everything.
+    /// Digs short tunnels, nearest regions first, until everything is joined.
     #[default]
     Tunnel,
     /// As `Tunnel`, but rough and wider, to look natural in a cave.
@@ -185,8 +185,9 @@ impl Joiner<'_> {
         own & other
     }
 
-    /// Grows all regions into the rock at once. Where two meet that are still apart, the ways by
-    /// which they got there become a tunnel; the shortest meet first.
+    /// Grows the regions into the rock all at once. Where two meet that are still apart, the ways by
+    /// which they got there become a tunnel; the nearest meet first. The largest region, and all
+    /// that has joined it, waits to be found, which leaves most of the rock unvisited.
     fn tunnel(&mut self, winding: bool, rng: &mut Rng) {
         if self.regions.count <= 1 {
             return;
@@ -195,11 +196,18 @@ impl Joiner<'_> {
         let walkable = Bits::walkable(self.draft);
         let rock = self.editable.clone().without(&walkable);
         let shore = rock.beside(1).or(&rock.beside(stride)).and(&walkable);
-        let mut queue: Vec<u32> = shore.iter().map(|cell| cell as u32).collect();
+        let largest = self.regions.list.iter().max_by_key(|region| region.size);
+        let in_largest = largest.map_or(0, |region| region.cell as usize);
+        let mut mainland = self.regions.at(in_largest);
+        let islands = shore
+            .iter()
+            .filter(|&cell| self.regions.at(cell) != mainland);
+        let mut queue: Vec<u32> = islands.map(|cell| cell as u32).collect();
         // Equally short tunnels would all be dug at the bottom left of their gap.
         let turn = rng.below(queue.len());
         queue.rotate_left(turn);
-        let mut came_from = vec![NOWHERE; self.draft.cells.len()];
+        // For each cell grown into, one more than the side that it was entered from.
+        let mut came_from = vec![0u8; self.draft.cells.len()];
         let mut dug = Vec::new();
         let mut next = 0;
         while self.regions.count > 1
@@ -208,18 +216,21 @@ impl Joiner<'_> {
             let cell = cell as usize;
             next += 1;
             let mut own = self.regions.at(cell);
+            if own == mainland {
+                continue;
+            }
             for (direction, side) in self.draft.sides(cell).into_iter().enumerate() {
                 let other = self.regions.at(side);
                 if other == 0 && rock.contains(side) {
                     self.regions.claim(side, cell);
-                    came_from[side] = direction as u8 ^ 1;
+                    came_from[side] = (direction as u8 ^ 1) + 1;
                     queue.push(side as u32);
                 } else if other != 0 && other != own {
                     own = self.regions.merge(own, other);
+                    mainland = self.regions.at(in_largest);
                     for mut at in [cell, side] {
-                        while came_from[at] != NOWHERE {
+                        while let Some(back) = std::mem::take(&mut came_from[at]).checked_sub(1) {
                             dug.push(at);
-                            let back = std::mem::replace(&mut came_from[at], NOWHERE);
                             at = self.draft.sides(at)[usize::from(back)];
                         }
                     }
@@ -245,5 +256,3 @@ impl Joiner<'_> {
         }
     }
 }
-
-const NOWHERE: u8 = 4;

@@ -2,8 +2,8 @@
 
 use glam::IVec2;
 
-use super::{Connect, regions::Sets};
-use crate::{Draft, Rng, StepError, Tile, TileRect, bits::Bits};
+use super::Connect;
+use crate::{Draft, Rng, StepError, Tile, TileRect, bits::Bits, sets::Sets};
 
 /// Joins the rooms by corridors with at most one bend, shortest first. Corridors keep a wall
 /// between them and all else. Whatever is still apart after that is joined by a tunnel.

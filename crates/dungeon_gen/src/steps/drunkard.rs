@@ -27,9 +27,10 @@ impl Drunkard {
         StepError::require("floor", self.floor, 0.0..=0.8)?;
         draft.require_size(3)?;
         let interior = draft.interior();
-        for home in interior.patches(HOME) {
+        let side = (interior.size().min_element() / 2).clamp(HOME / 2, HOME);
+        for home in interior.patches(side) {
             let area = home.size().element_product();
-            let range = home.grow(HOME / 3).intersect(interior);
+            let range = home.grow(side / 3).intersect(interior);
             let mut to_dig = (area as f32 * self.floor).ceil() as i32;
             let (mut pos, mut heading) = (rng.position(home), SIDES[0]);
             // A walker whose ground has been dug already gives up in the end.

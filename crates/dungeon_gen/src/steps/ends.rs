@@ -26,7 +26,7 @@ pub enum End {
     /// As long a walk from the other end as there is, on floor outside any vault.
     ///
     /// With both ends free, the search stops when it has proved that no pair is farther apart, or
-    /// after 2<sup>20</sup> / tiles passes over the map, but no fewer than 4 and no more than 128.
+    /// after 2<sup>20</sup> / tiles passes over the map, but no fewer than 6 and no more than 128.
     /// The walk is then still at least half the longest, and nearly always the longest.
     #[default]
     Farthest,
@@ -62,9 +62,9 @@ impl Ends {
         }
         let (start, goal) = match (start, goal) {
             (Some(start), Some(goal)) => (start, goal),
-            (Some(start), None) => (start, Search::new(draft)?.farthest_from(start, rng)?),
-            (None, Some(goal)) => (Search::new(draft)?.farthest_from(goal, rng)?, goal),
-            (None, None) => Search::new(draft)?.farthest_pair(rng)?,
+            (Some(start), None) => (start, Search::new(draft).farthest_from(start, rng)?.to),
+            (None, Some(goal)) => (Search::new(draft).farthest_from(goal, rng)?.to, goal),
+            (None, None) => Search::new(draft).farthest_pair(rng)?,
         };
         draft.place_ends(draft.pos(start), draft.pos(goal));
         Ok(())

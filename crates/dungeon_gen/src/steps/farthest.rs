@@ -9,71 +9,119 @@ use crate::{Draft, Rng, StepError, bits::Bits, flood::Flood, replay::Mark};
 
 /// The tiles that all sweeps together may cover, within `SWEEPS`.
 const WORK: usize = 1 << 20;
-const SWEEPS: (usize, usize) = (4, 128);
+const SWEEPS: (usize, usize) = (6, 128);
+
+/// A shortest walk between two cells.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    from: usize,
+    pub to: usize,
+    steps: usize,
+}
 
 pub(super) struct Search<'a> {
     draft: &'a mut Draft,
     flood: Flood,
     /// Where an end may go.
     eligible: Bits,
-    walkable: Bits,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(draft: &'a mut Draft) -> Result<Self, StepError> {
-        Ok(Self {
+    pub fn new(draft: &'a mut Draft) -> Self {
+        Self {
             flood: Flood::default(),
             eligible: draft.free_floor(),
-            walkable: Bits::walkable(draft),
             draft,
-        })
+        }
     }
 
-    /// Sweeps from `source` and picks one of the eligible cells farthest from it.
-    pub fn farthest_from(&mut self, source: usize, rng: &mut Rng) -> Result<usize, StepError> {
-        self.flood.sweep(self.draft, [source]);
+    /// Sweeps from `from` and picks one of the eligible cells farthest from it.
+    pub fn farthest_from(&mut self, from: usize, rng: &mut Rng) -> Result<Walk, StepError> {
+        self.flood.sweep(self.draft, [from]);
         if !self.draft.connected && self.flood.missed().is_some() {
             return Err(super::not_connected());
         }
         self.draft.connected = true;
-        let reached = self.flood.reached()[1..].iter().rev();
-        let eligible = (reached.map(|&cell| cell as usize)).filter(|&c| self.eligible.contains(c));
-        let most = eligible.clone().next().ok_or_else(no_floor)?;
-        let is_tie = |&cell: &usize| self.flood.distance(cell) == self.flood.distance(most);
-        let mut ties = eligible.take_while(is_tie);
-        let found = ties.nth(rng.below(ties.clone().count())).unwrap_or(most);
-        let (from, to) = (source as u32, found as u32);
-        self.draft.show(Mark::Search { from, to });
-        Ok(found)
+        let farthest = self
+            .flood
+            .farthest(|cell| cell != from && self.eligible.contains(cell));
+        let (one, steps) = farthest.ok_or_else(no_floor)?;
+        let ring = self
+            .flood
+            .between(steps, steps)
+            .iter()
+            .map(|&cell| cell as usize);
+        let mut ties = ring.filter(|&cell| self.eligible.contains(cell));
+        let to = ties.nth(rng.below(ties.clone().count())).unwrap_or(one);
+        self.draft.show(Mark::Search {
+            from: from as u32,
+            to: to as u32,
+        });
+        Ok(Walk { from, to, steps })
     }
 
     pub fn farthest_pair(mut self, rng: &mut Rng) -> Result<(usize, usize), StepError> {
-        let from = rng.below(self.draft.cells.len());
-        let anywhere = self
-            .eligible
-            .first_from(from)
-            .or(self.eligible.first_from(0));
-        let a = self.farthest_from(anywhere.ok_or_else(no_floor)?, rng)?;
-        let b = self.farthest_from(a, rng)?;
-        let mut best = (self.steps_to(b), a, b);
-        if self.has_loops() {
-            self.improve(&mut best, rng)?;
+        let first = self.eligible.first_from(rng.below(self.draft.cells.len()));
+        let first = first.or(self.eligible.first_from(0)).ok_or_else(no_floor)?;
+        let outer = self.farthest_from(first, rng)?.to;
+        let mut best = self.farthest_from(outer, rng)?;
+        if !self.has_loops() {
+            return Ok((best.from, best.to));
         }
-        Ok((best.1, best.2))
-    }
 
-    fn steps_to(&self, cell: usize) -> u32 {
-        self.flood.distance(cell).unwrap_or(0)
+        let mut candidates = self.eligible.clone();
+        candidates.remove(best.from);
+        let mut latest = best;
+        let sweeps = (WORK / self.draft.cells.len()).clamp(SWEEPS.0, SWEEPS.1);
+        for _ in 1..sweeps / 2 {
+            let middle = self
+                .flood
+                .way_back(self.draft, latest.to)
+                .nth(latest.steps / 2);
+            self.flood.sweep(self.draft, middle);
+            let Some(outer) = self.rule_out(&mut candidates, best.steps) else {
+                break;
+            };
+            latest = self.farthest_from(outer, rng)?;
+            if latest.steps > best.steps {
+                best = latest;
+            }
+            candidates.remove(outer);
+            if self.rule_out(&mut candidates, best.steps).is_none() {
+                break;
+            }
+        }
+        Ok((best.from, best.to))
     }
 
     fn has_loops(&self) -> bool {
-        let pairs = |offset| self.walkable.neighbours(offset).and(&self.walkable).count();
+        let walkable = Bits::walkable(self.draft);
+        let pairs = |offset| walkable.neighbours(offset).and(&walkable).count();
         pairs(1) + pairs(self.draft.stride() as isize) >= self.flood.reached().len()
     }
 
-    fn improve(&mut self, best: &mut (u32, usize, usize), rng: &mut Rng) -> Result<(), StepError> {
-        let _ = (best, rng, WORK, SWEEPS);
-        Ok(())
+    /// Drops the candidates that the last sweep shows to have no walk longer than `to_beat`. If
+    /// a pair is left, returns the candidate farthest from the sweep's source.
+    fn rule_out(&self, candidates: &mut Bits, to_beat: usize) -> Option<usize> {
+        let (outermost, reach) = self.flood.farthest(|cell| candidates.contains(cell))?;
+        let nearest = (to_beat + 1).saturating_sub(reach);
+        let (all, rest) = (
+            self.flood.reached(),
+            self.flood.between(nearest, usize::MAX),
+        );
+        let too_near = &all[..all.len() - rest.len()];
+        // Whichever list is shorter.
+        if too_near.len() < rest.len() {
+            too_near
+                .iter()
+                .for_each(|&cell| candidates.remove(cell as usize));
+        } else {
+            let mut far_enough = Bits::empty(self.draft);
+            rest.iter()
+                .for_each(|&cell| _ = far_enough.insert(cell as usize));
+            *candidates = far_enough.and(candidates);
+        }
+        candidates.iter().nth(1).map(|_| outermost)
     }
 }
 

@@ -30,6 +30,9 @@ impl Default for Lakes {
     }
 }
 
+/// Sweeps out and back over a lake. Later ones take the stubs of causeway that lead nowhere.
+const PASSES: usize = 6;
+
 impl Lakes {
     pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         let (min, max) = size_range(self.min_size, self.max_size, 1)?;
@@ -60,9 +63,15 @@ impl Lakes {
             cells.retain(|&cell| editable.contains(cell));
             cells.sort_by_cached_key(|&cell| draft.pos(cell).distance_squared(center));
             let dry = cells.len();
-            // The way back takes the stubs of causeway that the way out left leading nowhere.
-            for _ in 0..4 {
-                cells.retain(|&cell| !flood(draft, cell, &mut spare_floor));
+            // Water that began anywhere but at a shore would have to leave a ring of floor around
+            // it. Only a lake with no shore begins in the middle.
+            let mut from_shore = cells.iter().any(|&cell| is_shore(draft, cell));
+            for _ in 0..PASSES {
+                cells.retain(|&cell| {
+                    let may_flood = !from_shore || is_shore(draft, cell);
+                    from_shore = true;
+                    !(may_flood && flood(draft, cell, &mut spare_floor))
+                });
                 cells.reverse();
             }
             lakes += usize::from(cells.len() < dry);
@@ -71,6 +80,16 @@ impl Lakes {
         draft.drop_buried_rooms();
         self.amount.met_by(lakes, "or lower `max_size`")
     }
+}
+
+/// Whether anything in the 3x3 block of `cell` is not walkable.
+fn is_shore(draft: &Draft, cell: usize) -> bool {
+    let rows = [cell - draft.stride(), cell, cell + draft.stride()];
+    rows.iter().any(|&middle| {
+        !draft.cells[middle - 1..=middle + 1]
+            .iter()
+            .all(|tile| tile.is_walkable())
+    })
 }
 
 /// Turns `cell` to water if that does no harm, and says whether it did.

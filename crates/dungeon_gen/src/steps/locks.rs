@@ -78,24 +78,49 @@ impl Locks {
             draft.put(cell, Tile::Locked);
             draft.reserved.insert(cell);
         }
-        // Each gate opens one more zone. Its key goes where that zone is farthest from the route.
-        let mut zones = Flood::default();
-        zones.reset(draft, |tile| !tile.blocks_movement());
-        let mut opened: &[usize] = &[];
-        for gate in &gates {
-            let route = route.iter().map(|&cell| cell as usize);
-            let so_far = route.take_while(|cell| gate.binary_search(cell).is_err());
-            zones.spread(draft, so_far.chain(opened.iter().copied()));
-            let mut farthest_first = zones.reached().iter().rev().map(|&c| draft.pos(c as usize));
-            let key = farthest_first.find(|&pos| draft.is_free(pos));
-            let key = key.ok_or_else(too_short)?;
-            draft.reserved.insert(draft.layout.index(key));
-            opened = gate;
-            let gate = gate.iter().map(|&cell| draft.pos(cell)).collect();
+        let keys = hide_keys(draft, &route, &gates).ok_or_else(too_short)?;
+        for (key, gate) in keys.into_iter().zip(gates) {
+            let (key, gate) = (
+                draft.pos(key),
+                gate.iter().map(|&cell| draft.pos(cell)).collect(),
+            );
             draft.layout.locks.push(Lock { key, gate });
         }
         Ok(())
     }
+}
+
+/// Reserves a cell for each gate's key, in the zone that the gate before it opens, as far from the
+/// route and from both gates as can be. If that zone is full, an earlier one serves.
+fn hide_keys(draft: &mut Draft, route: &[u32], gates: &[Vec<usize>]) -> Option<Vec<usize>> {
+    let (mut zones, mut remoteness) = (Flood::default(), Flood::default());
+    zones.reset(draft, |tile| !tile.blocks_movement());
+
+    let mut entrances = &[route[0] as usize][..];
+    let mut keys = Vec::new();
+    for gate in gates {
+        let earlier_zones = zones.reached().len();
+        entrances
+            .iter()
+            .for_each(|&cell| zones.set_open(cell, true));
+        zones.spread(draft, entrances.iter().copied());
+        let zone = zones.reached()[earlier_zones..]
+            .iter()
+            .map(|&cell| cell as usize);
+        remoteness.reset(draft, |_| false);
+        zone.chain(gate.iter().copied())
+            .for_each(|cell| remoteness.set_open(cell, true));
+        let doors = gate.iter().chain(entrances).copied();
+        remoteness.spread(draft, route.iter().map(|&cell| cell as usize).chain(doors));
+        let is_free = |cell| draft.is_free(draft.pos(cell));
+        let (key, _) = remoteness
+            .farthest(is_free)
+            .or_else(|| zones.farthest(is_free))?;
+        draft.reserved.insert(key);
+        keys.push(key);
+        entrances = gate;
+    }
+    Some(keys)
 }
 
 /// A shortest walk from start to goal.

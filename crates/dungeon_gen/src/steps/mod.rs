@@ -200,11 +200,6 @@ impl Step {
                 ("rule", format!("rule {rule}"), "another rule, such as 24,")
             }
             Self::Noise(Noise { wall }) => ("wall", format!("{wall} wall"), "less wall"),
-            Self::Prune(_) => (
-                "share",
-                "pruning".into(),
-                "a lower share, `loops` before it",
-            ),
             _ => return None,
         };
         let advice = format!(

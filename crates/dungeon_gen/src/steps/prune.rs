@@ -1,9 +1,10 @@
 //! Filling in dead ends.
 
+use super::farthest::Search;
 use crate::{Draft, Rng, StepError, Tile, bits::Bits};
 
 /// Fills dead-end corridors back to where they branch off. Rooms stay, as do the ways to start,
-/// goal and anything else that has been placed.
+/// goal and anything else that has been placed. On a map with none of those, the longest walk stays.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -22,7 +23,13 @@ impl Default for Prune {
 impl Prune {
     pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("share", self.share, 0.0..=1.0)?;
-        let kept = draft.room_cells().or(&draft.reserved);
+        let mut kept = draft.room_cells().or(&draft.reserved);
+        if kept.first_from(0).is_none()
+            && let Ok(longest) = Search::new(draft).farthest_pair(rng)
+        {
+            kept.insert(longest.0);
+            kept.insert(longest.1);
+        }
         for mut cell in Bits::dead_ends(draft).iter() {
             if !rng.chance(self.share) {
                 continue;

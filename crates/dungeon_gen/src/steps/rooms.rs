@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::{Junctions, size_range};
-use crate::{Draft, Rng, StepError, TileRect};
+use crate::{Draft, Rng, StepError, TileRect, bits::Bits};
 
 /// Scatters rectangular rooms that keep clear of each other. Join them with
 /// [`Corridors`](super::Corridors) or [`Connect`](super::Connect).
@@ -53,31 +53,39 @@ impl Rooms {
         draft.require_size(min as u32 + 2)?;
         // On a small map, leave space for a second room.
         let largest = ((ground.size() - GAP) / 2).clamp(IVec2::splat(min), IVec2::splat(max));
-        let mut taken = draft.room_cells().or(&draft.reserved);
+        let mut too_near = draft.room_cells().or(&draft.reserved);
+        if too_near.first_from(0).is_some() {
+            let map = Bits::rect(draft, draft.bounds());
+            too_near = (0..GAP).fold(too_near, |set, _| set.dilated(draft.stride()).and(&map));
+        }
 
         // Filling patch by patch spreads the rooms evenly.
         for patch in ground.patches(2 * (max + GAP)) {
             let area = patch.size().element_product();
             let mut wanted = (area as f32 * self.coverage).ceil() as i32;
-            let tries = 20 + 30 * area / (min + max + GAP).pow(2) * 4;
+            let tries = 20 + 100 * area / (min + max + GAP).pow(2);
             for attempt in 0..tries {
                 if wanted <= 0 {
                     break;
+                }
+                let center = rng.position(patch);
+                if too_near.contains(draft.index(center)) {
+                    continue;
                 }
                 // Large rooms go first, while there is space for them.
                 let limit = largest - (largest - min) * attempt / tries;
                 let mut size = IVec2::new(rng.between(min, limit.x), rng.between(min, limit.y));
                 size = size.min(2 * IVec2::new(size.y, size.x));
-                let mut offset = rng.position(patch) - size / 2 - ground.min;
+                let mut offset = center - size / 2 - ground.min;
                 if self.aligned {
                     size = (size - 1) | 1;
                     offset = offset & !1;
                 }
                 let offset = offset.clamp(IVec2::ZERO, ground.size() - size);
                 let room = TileRect::new(ground.min + offset, size);
-                let mut around = draft.spans(room.grow(GAP).intersect(draft.bounds()));
-                if !around.any(|row| taken.any_in(row)) {
-                    draft.spans(room).for_each(|row| taken.insert_span(row));
+                if !draft.spans(room).any(|row| too_near.any_in(row)) {
+                    let around = draft.spans(room.grow(GAP).intersect(draft.bounds()));
+                    around.for_each(|row| too_near.insert_span(row));
                     draft.add_room(room);
                     wanted -= size.element_product();
                 }

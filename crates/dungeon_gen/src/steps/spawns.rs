@@ -78,18 +78,20 @@ impl Spawns {
             Place::Corridors => free.without(&draft.room_cells()),
             Place::DeadEnds => free.and(&Bits::dead_ends(draft)),
         };
-        let mut cells: Vec<u32> = allowed.iter().map(|cell| cell as u32).collect();
-        if self.min_distance > 0 || self.max_distance.is_some() {
+        let mut cells: Vec<u32> = if self.min_distance > 0 || self.max_distance.is_some() {
             let farthest = self.max_distance.unwrap_or(u32::MAX);
             StepError::require("min_distance", self.min_distance, 0..=farthest)?;
-            let (mut flood, range) = (Flood::default(), self.min_distance..=farthest);
+            let mut flood = Flood::default();
             flood.sweep(draft, [draft.require_ends()?.0]);
-            cells.retain(|&cell| {
-                flood
-                    .distance(cell as usize)
-                    .is_some_and(|d| range.contains(&d))
-            });
-        }
+            let in_range = flood.between(self.min_distance as usize, farthest as usize);
+            in_range
+                .iter()
+                .copied()
+                .filter(|&cell| allowed.contains(cell as usize))
+                .collect()
+        } else {
+            allowed.iter().map(|cell| cell as u32).collect()
+        };
 
         let reach = self.spacing.clamp(1, crate::MAX_SIDE) as i32 - 1;
         let (mut too_near, mut placed) = (Bits::empty(draft), 0);

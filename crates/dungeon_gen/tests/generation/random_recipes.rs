@@ -1,0 +1,136 @@
+//! Any recipe gives a valid map or an error. `PROPTEST_CASES` turns this into the soak run.
+
+use std::cell::Cell;
+
+use dungeon_gen::{Error, Flaw, IVec2, Recipe, Step, steps::*};
+use proptest::{
+    collection::vec,
+    option,
+    prelude::*,
+    sample::select,
+    test_runner::{RngSeed, TestRunner},
+};
+
+use crate::{checker::assert_valid, presets::METHODS};
+
+/// Mostly a number up to `usual`, now and then an absurd one.
+fn number(usual: u32) -> impl Strategy<Value = u32> + Clone {
+    prop_oneof![30 => 0..=usual, 1 => select(vec![255, 256, 257, 65_536, 1 << 31, u32::MAX])]
+}
+
+fn share() -> impl Strategy<Value = f32> + Clone {
+    prop_oneof![20 => 0f32..1.0, 3 => select(vec![0.0, 1.0]), 1 => select(vec![-1.0, 1e30, f32::NAN])]
+}
+
+fn amount() -> impl Strategy<Value = Amount> {
+    prop_oneof![
+        number(3).prop_map(Amount::Count),
+        share().prop_map(|s| Amount::Density(s * s * s))
+    ]
+}
+
+fn sizes() -> impl Strategy<Value = (u32, u32)> {
+    (number(6), number(12)).prop_map(|(min, more)| (min, min.saturating_add(more)))
+}
+
+fn end() -> impl Strategy<Value = End> {
+    let at = (number(20), number(20)).prop_map(|(x, y)| End::At(IVec2::new(x as i32, y as i32)));
+    prop_oneof![Just(End::Farthest), Just(End::Edge), at]
+}
+
+fn vault() -> impl Strategy<Value = Vault> {
+    let tile = || select(vec!['.', '.', '.', '.', '#', '+', '~', '$']);
+    let rows = (1..6usize)
+        .prop_flat_map(move |width| vec(vec(tile(), width).prop_map(String::from_iter), 1..5));
+    let drawn =
+        rows.prop_map(|rows| Vault::new("scrawl", rows.join("\n")).with_marker('$', "loot"));
+    prop_oneof![Just(Vault::default()), drawn]
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    use ConnectMethod::*;
+    let flag = any::<bool>;
+    let places = vec![
+        Place::Anywhere,
+        Place::Rooms,
+        Place::Corridors,
+        Place::DeadEnds,
+    ];
+    prop_oneof![
+        6 => select(Step::built_in()),
+        1 => (0..1030u16, number(5)).prop_map(|(rule, sweeps)| Automaton { rule, sweeps }.into()),
+        1 => select(METHODS.to_vec()).prop_map(|method| Maze { method }.into()),
+        1 => share().prop_map(|wall| Noise { wall }.into()),
+        1 => number(5).prop_map(|passes| Smooth { passes }.into()),
+        1 => (sizes(), share(), flag()).prop_map(|((min_size, max_size), coverage, aligned)| Rooms { min_size, max_size, coverage, aligned }.into()),
+        1 => share().prop_map(|loops| Corridors { loops }.into()),
+        1 => (sizes(), share()).prop_map(|((min_size, max_size), loops)| Bsp { min_size, max_size, loops }.into()),
+        1 => share().prop_map(|floor| Drunkard { floor }.into()),
+        1 => (sizes(), share()).prop_map(|((min_size, max_size), hallways)| Accretion { min_size, max_size, hallways }.into()),
+        3 => (select(vec![BreakWalls, Tunnel, Winding]), number(12)).prop_map(|(method, min_region)| Connect { method, min_region }.into()),
+        2 => (amount(), number(30), number(5)).prop_map(|(amount, min_detour, max_length)| Loops { amount, min_detour, max_length }.into()),
+        2 => share().prop_map(|share| Prune { share }.into()),
+        2 => number(4).prop_map(|width| Widen { width }.into()),
+        2 => (amount(), sizes()).prop_map(|(amount, (min_size, max_size))| Lakes { amount, min_size, max_size }.into()),
+        2 => (vec(vault(), 1..3), amount(), flag(), flag()).prop_map(|(vaults, amount, rotate, mirror)| Vaults { vaults, amount, rotate, mirror }.into()),
+        1 => share().prop_map(|share| Doors { share }.into()),
+        2 => (end(), end()).prop_map(|(start, goal)| Ends { start, goal }.into()),
+        3 => number(6).prop_map(|count| Locks { count }.into()),
+        2 => (amount(), select(places), number(5), number(9), option::of(number(60))).prop_map(
+            |(amount, place, spacing, min_distance, max_distance)| Spawns { tag: "x".into(), amount, place, spacing, min_distance, max_distance }.into()
+        ),
+    ]
+}
+
+fn recipe() -> impl Strategy<Value = Recipe> {
+    let side = || prop_oneof![3 => 0..12u32, 12 => 12..50u32, 1 => 50..150u32];
+    let preset = option::weighted(0.8, select(Recipe::PRESETS.to_vec()));
+    (preset, side(), side(), vec(step(), 0..5)).prop_map(|(preset, width, height, steps)| {
+        let base = preset.map_or(Recipe::new(0, 0), |name| Recipe::preset(name).unwrap());
+        steps
+            .into_iter()
+            .fold(base.with_size(width, height), Recipe::with_step)
+    })
+}
+
+#[test]
+fn any_recipe_gives_a_valid_map_or_an_error() {
+    let mut config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    config.cases = config.cases.max(10_000);
+    let (cases, maps) = (config.cases, Cell::new(0));
+    let floor = prop_oneof![4 => Just(0), 1 => number(3)];
+    let result =
+        TestRunner::new(config).run(&(recipe(), any::<u64>(), floor), |(recipe, seed, floor)| {
+            match recipe.generate_floor(seed, floor) {
+                Ok(map) => {
+                    assert_valid(&map, &recipe);
+                    let (recorded, replay) = recipe.record(seed, floor).unwrap();
+                    let mut playback = replay.play();
+                    playback.seek(usize::MAX, |_| {});
+                    assert!(recorded == map && *playback == *map);
+                    maps.set(maps.get() + 1);
+                }
+                // These come from the order of steps. Any other flaw is a built-in step's fault.
+                Err(Error::Invalid(flaw)) => {
+                    use Flaw::*;
+                    assert!(
+                        matches!(flaw, Unreachable(_) | LockNotNeeded(_) | KeyLockedAway(_)),
+                        "{flaw}"
+                    );
+                }
+                Err(_) => {}
+            }
+            Ok(())
+        });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+    println!(
+        "{} valid maps and {} errors",
+        maps.get(),
+        cases - maps.get()
+    );
+    assert!(maps.get() > cases / 3, "too few recipes give a map to test");
+}
