@@ -127,15 +127,19 @@ impl Draft {
     }
 
     /// Digs out a square of the tunnel width that covers `pos`, or comes as near as the rim allows.
+    /// It goes up and right of `pos` unless a vault is in the way.
     pub(crate) fn clear_square(&mut self, pos: IVec2) {
         let (interior, side) = (self.interior(), IVec2::splat(self.tunnel_width));
-        let corner = pos.min(interior.max - side).max(interior.min);
-        for index in self
-            .spans(TileRect::new(corner, side).intersect(interior))
-            .flatten()
-        {
-            if !self.cells[index].is_walkable() && !self.reserved.contains(index) {
-                self.put(index, Tile::Floor);
+        let mut squares = TileRect::new(IVec2::ZERO, side).positions().map(|back| {
+            let corner = (pos - back).min(interior.max - side).max(interior.min);
+            TileRect::new(corner, side).intersect(interior)
+        });
+        let can_clear =
+            |cell: usize| self.cells[cell].is_walkable() || !self.reserved.contains(cell);
+        let square = squares.find(|&square| self.spans(square).flatten().all(can_clear));
+        for cell in self.spans(square.unwrap_or_default()).flatten() {
+            if !self.cells[cell].is_walkable() {
+                self.put(cell, Tile::Floor);
             }
         }
     }

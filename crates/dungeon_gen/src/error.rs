@@ -31,16 +31,25 @@ pub enum Error {
         steps: Vec<String>,
     },
     /// A step could not do what was asked.
-    #[error("step `{step}`, {cause}")]
+    #[error("{}step `{step}`, {cause}", repeat_prefix(*.earlier))]
     Step {
         /// The step's name.
         step: String,
+        /// How many steps of the same name come before it.
+        earlier: usize,
         /// The parameter at fault and what would work.
         cause: StepError,
     },
     /// Every step ran, but the result is no valid map; or an edit was refused.
     #[error(transparent)]
     Invalid(#[from] Flaw),
+}
+
+fn repeat_prefix(earlier: usize) -> String {
+    match earlier {
+        0 => String::new(),
+        _ => format!("occurrence {} of ", earlier + 1),
+    }
 }
 
 /// Why one step gave up.

@@ -198,23 +198,26 @@ impl Recipe {
             Zoom::planned(self.size, &plan[..count]),
             recorder,
         );
+        let namesakes = |place: usize| {
+            let earlier = plan[..place].iter();
+            earlier
+                .filter(|other| other.name() == plan[place].name())
+                .count()
+        };
         for (place, step) in plan[..count].iter().enumerate() {
-            let (name, earlier) = (step.name(), &plan[..place]);
-            let namesakes = earlier.iter().filter(|other| other.name() == name).count();
-            let mut rng = Rng::stream(seed, name, namesakes as u64);
+            let name = step.name();
+            let mut rng = Rng::stream(seed, name, namesakes(place) as u64);
             if let Err(cause) = step.run(&mut draft, &mut rng) {
+                // A lack of floor shows when the ends are placed, but is the generator's doing.
                 let lacked_floor = matches!(step, Step::Ends(_)) && draft.free_floor().count() < 2;
-                let culprit = earlier
-                    .iter()
-                    .rev()
-                    .filter(|_| lacked_floor)
-                    .find_map(|step| {
-                        let cause = step.why_no_floor()?;
-                        Some((step.name(), cause))
-                    });
-                let (step, cause) = culprit.unwrap_or((name, cause));
-                let step = step.to_owned();
-                return Err(Error::Step { step, cause });
+                let mut suspects = (0..place).rev().filter(|_| lacked_floor);
+                let culprit = suspects.find_map(|place| Some((place, plan[place].why_no_floor()?)));
+                let (place, cause) = culprit.unwrap_or((place, cause));
+                return Err(Error::Step {
+                    step: plan[place].name().to_owned(),
+                    earlier: namesakes(place),
+                    cause,
+                });
             }
             if let Some(recorder) = &mut draft.recorder {
                 recorder.end_stage(name, &draft.layout);

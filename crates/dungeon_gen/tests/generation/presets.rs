@@ -94,7 +94,7 @@ fn every_rule_gives_a_map_or_is_blamed() {
         recipe.steps[0] = Automaton { rule, sweeps: 30 }.into();
         match recipe.generate(0) {
             Ok(map) => (assert_valid(&map, &recipe), maps += 1).1,
-            Err(Error::Step { step, cause }) => {
+            Err(Error::Step { step, cause, .. }) => {
                 assert_eq!((step.as_str(), cause.parameter), ("automaton", "rule"));
                 assert!(cause.advice.contains("no floor"), "{cause}");
             }

@@ -25,7 +25,7 @@ fn before_and_after(step: impl Into<Step>) -> impl Iterator<Item = (&'static str
 /// The step and the parameter that the error names.
 fn blamed(recipe: Recipe) -> (String, &'static str) {
     match recipe.generate(0) {
-        Err(Error::Step { step, cause }) => (step, cause.parameter),
+        Err(Error::Step { step, cause, .. }) => (step, cause.parameter),
         other => panic!("{other:?}"),
     }
 }
