@@ -120,6 +120,13 @@ impl Stage {
         );
     }
 
+    fn resize(&mut self, width: u32, height: u32) {
+        let target = offscreen::target(&mut self.app, width, height);
+        // Bevy measures a target at once only when the projection changes too.
+        let projection = Projection::Orthographic(OrthographicProjection::default_2d());
+        self.set(self.camera, (target, projection));
+    }
+
     fn tile_count(&mut self) -> usize {
         let world = self.app.world_mut();
         world.query::<&TilePos>().iter(world).count()
@@ -216,8 +223,7 @@ fn the_first_frame_after_a_jump_a_zoom_or_a_resize_is_complete() {
     stage.look_from(IVec2::ZERO, 1.0);
     stage.assert_level(IVec2::ZERO);
 
-    let larger = offscreen::target(&mut stage.app, 1200, 600);
-    stage.set(stage.camera, larger);
+    stage.resize(1200, 600);
     stage.assert_level(IVec2::ZERO);
 }
 
@@ -225,35 +231,31 @@ fn the_first_frame_after_a_jump_a_zoom_or_a_resize_is_complete() {
 #[ignore = "needs a renderer"]
 fn from_afar_each_tile_is_one_flat_colour() {
     let mut stage = Stage::new(Dungeon::new(Recipe::cave().with_size(600, 400)));
-    stage.look_from(IVec2::new(160, -320), 16.0);
-    let map = stage.map();
-    let mut shot = stage.shot();
-    let mut wanted = RgbImage::from_fn(480, 320, |x, y| {
-        let pos = IVec2::new(310 - 240 + x as i32, 180 + 159 - y as i32);
-        Rgb(Theme::default().color(map.get(pos).unwrap()))
-    });
-    // The stairs are still sprites.
-    assert!(
-        differences(&shot, &wanted, 0) <= 2,
-        "{:?}",
-        keep("shot", &shot)
-    );
+    stage.resize(960, 640);
+    stage.look_from(IVec2::new(160, -320), 8.0);
+    let assert_flat = |stage: &mut Stage| {
+        let (map, shot) = (stage.map(), stage.shot());
+        let wanted = RgbImage::from_fn(960, 640, |x, y| {
+            let pos = IVec2::new(310 - 240 + x as i32 / 2, 180 + 159 - y as i32 / 2);
+            Rgb(Theme::default().color(map.get(pos).unwrap()))
+        });
+        // The two stairs are still sprites, of four pixels each.
+        assert!(
+            differences(&shot, &wanted, 0) <= 8,
+            "{:?}",
+            keep("shot", &shot)
+        );
+    };
+    assert_flat(&mut stage);
 
     let flood = |mut dungeons: Dungeons| {
         let root = dungeons.single().unwrap().root();
-        for pos in TileRect::new(IVec2::new(70, 330), IVec2::splat(10)).positions() {
+        for pos in TileRect::new(IVec2::splat(100), IVec2::splat(10)).positions() {
             dungeons.set_tile(root, pos, Tile::Water).unwrap();
         }
     };
     stage.app.world_mut().run_system_cached(flood).unwrap();
-    shot = stage.shot();
-    (0..100)
-        .for_each(|n| wanted.put_pixel(n % 10, n / 10, Rgb(Theme::default().color(Tile::Water))));
-    assert!(
-        differences(&shot, &wanted, 0) <= 2,
-        "{:?}",
-        keep("shot", &shot)
-    );
+    assert_flat(&mut stage);
 }
 
 #[test]
@@ -354,7 +356,7 @@ fn fog_blacks_out_exactly_what_has_not_been_seen() {
 #[ignore = "needs a renderer"]
 fn no_system_of_the_plugin_is_ambiguous_with_one_of_bevys() {
     let mut stage = Stage::new(Dungeon::default());
-    let world = stage.app.world_mut();
+    let (world, mut checked) = (stage.app.world_mut(), 0);
     for (label, schedule) in world.resource::<Schedules>().iter() {
         let graph = schedule.graph();
         let sets = [
@@ -372,5 +374,7 @@ fn no_system_of_the_plugin_is_ambiguous_with_one_of_bevys() {
             .filter(|(a, b, _)| ours.contains(&a) || ours.contains(&b))
             .collect();
         assert!(conflicts.is_empty(), "in {label:?}: {conflicts:?}");
+        checked += ours.len();
     }
+    assert!(checked > 0);
 }

@@ -197,21 +197,29 @@ fn follow_edit(
     let Ok((level, awake, mut doors)) = roots.get_mut(edit.entity) else {
         return;
     };
-    let pos = edit.pos;
-    let Some(level) = Level::open(level).filter(|_| awake.contains(sector_of(pos))) else {
+    let Some(level) = Level::open(level) else {
         return;
     };
-    match (level.door(pos), doors.0.get(&pos).copied()) {
-        (Some(door), None) => _ = doors.0.insert(pos, spawn_door(&level, door, &mut commands)),
-        (Some(_), Some(entity)) => match lock_on(&level, pos) {
-            Some(lock) => _ = commands.entity(entity).try_insert(lock),
-            None => _ = commands.entity(entity).try_remove::<DungeonLock>(),
-        },
-        (None, Some(entity)) => {
-            doors.0.remove(&pos);
-            commands.entity(entity).try_despawn();
+    // Which way a door faces depends on its neighbours.
+    let around = one_tile(edit.pos).grow(1).positions();
+    for pos in around.filter(|&pos| awake.contains(sector_of(pos))) {
+        match (level.door(pos), doors.0.get(&pos).copied()) {
+            (Some(door), None) => _ = doors.0.insert(pos, spawn_door(&level, door, &mut commands)),
+            (Some(door), Some(entity)) => {
+                let mut entity = commands.entity(entity);
+                match lock_on(&level, pos) {
+                    Some(lock) => entity.try_insert((DungeonDoor(door), lock)),
+                    None => entity
+                        .try_insert(DungeonDoor(door))
+                        .try_remove::<DungeonLock>(),
+                };
+            }
+            (None, Some(entity)) => {
+                doors.0.remove(&pos);
+                commands.entity(entity).try_despawn();
+            }
+            (None, None) => {}
         }
-        (None, None) => {}
     }
 }
 

@@ -81,10 +81,11 @@ pub(crate) fn collect(
         Ref<Dungeon>,
         &mut Generation,
         Option<&mut DungeonMap>,
+        Has<DungeonReplay>,
     )>,
     mut commands: Commands,
 ) {
-    for (root, dungeon, mut generation, old) in &mut roots {
+    for (root, dungeon, mut generation, old, replaying) in &mut roots {
         if generation.notice(&dungeon) {
             generation.job = Job::Wanted;
         }
@@ -114,7 +115,7 @@ pub(crate) fn collect(
             Some(mut old) => discard(std::mem::replace(&mut *old, DungeonMap::new(map))),
             None => _ = root.try_insert(DungeonMap::new(map)),
         }
-        match playback {
+        match playback.filter(|_| replaying) {
             Some(playback) => root.try_insert(DungeonPlayback::new(playback)),
             None => root.try_remove::<DungeonPlayback>(),
         };

@@ -6,6 +6,7 @@ use bevy::{
     input::InputSystems,
     prelude::*,
     render::RenderApp,
+    sprite_render::SpriteSystems,
 };
 use bevy_ecs_tilemap::TilemapPlugin;
 
@@ -84,6 +85,7 @@ impl Plugin for DungeonGenPlugin {
                 .after(TransformSystems::Propagate)
                 .after(CameraUpdateSystems)
                 .before(AssetEventSystems)
+                .before(SpriteSystems::ComputeSlices)
                 .before(VisibilitySystems::VisibilityPropagate),
         );
         app.add_systems(

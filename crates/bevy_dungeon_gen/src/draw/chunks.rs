@@ -90,7 +90,8 @@ pub(crate) fn place_chunks(
             show(&scene, area, spare.pop(), &mut commands);
         }
         for (entity, mut chunk) in spare {
-            if is_small {
+            let is_sector = |area: TileRect| area.size() == IVec2::splat(SECTOR);
+            if is_small || !chunk.area.is_none_or(is_sector) {
                 commands.entity(entity).despawn();
             } else if chunk.area.take().is_some() {
                 commands.entity(entity).insert(Visibility::Hidden);

@@ -1,0 +1,227 @@
+//! What a frame costs with the real renderer, while idle and when a new level arrives, beside the
+//! usual way of despawning every tile and spawning new ones.
+//!
+//! ```sh
+//! cargo bench --profile dev --bench frame
+//! ```
+//!
+//! The view is 1280x720 and the renderer runs on the main thread, so a frame is all the work that
+//! the CPU does for it. The wait for the GPU is given apart, since a software driver dwarfs the rest.
+
+#[path = "../tests/window/offscreen.rs"]
+mod offscreen;
+
+use std::time::Instant;
+
+use bevy::prelude::*;
+use bevy_dungeon_gen::{dungeon_gen::art::terrain_index, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+use steps::{Amount, Spawns};
+
+const IDLE_FRAMES: usize = 40;
+/// Removals, and the entities of a large map, are dealt with up to this many frames late.
+const FRAMES_AFTER: usize = 2;
+
+/// Milliseconds.
+struct Costs {
+    idle: f64,
+    gpu: f64,
+    /// Over the frame of the new level and those just after, less as many idle frames.
+    extra: f64,
+    /// The longest frame from the request on.
+    worst: f64,
+}
+
+fn main() {
+    // `cargo test --all-targets` runs this too.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return;
+    }
+    println!("| Level | Idle frame | Wait for GPU | Extra for a new level | Worst frame |");
+    println!("|---|---|---|---|---|");
+    let labyrinth = |side| Recipe::labyrinth().with_size(side, side);
+    let bats = Spawns::new("bat", Amount::Density(0.01));
+    let rooms = |side| {
+        Recipe::rooms()
+            .with_size(side, side)
+            .with_step(bats.clone())
+    };
+
+    let [small, medium, huge] =
+        [256, 1024, 4096].map(|side| row("labyrinth", side, plugin(labyrinth(side), ())));
+    let [small_game, huge_game] = [256, 4096].map(|side| {
+        let costs = plugin(rooms(side), (DungeonWalls, DungeonFog::default()));
+        row("rooms with spawn points, fog and walls", side, costs)
+    });
+    let [_, usual] =
+        [256, 1024].map(|side| row("despawn and respawn", side, respawn(labyrinth(side))));
+
+    println!(
+        "\nExtra at 1024x1024, despawn and respawn / plugin: {:.0}x",
+        usual.extra / medium.extra
+    );
+    for (name, small, huge) in [("labyrinth", small, huge), ("rooms", small_game, huge_game)] {
+        let (idle, extra) = (huge.idle / small.idle, huge.extra / small.extra);
+        println!("4096x4096 / 256x256, {name}: idle {idle:.2}x, extra {extra:.2}x");
+    }
+}
+
+fn row(name: &str, side: u32, costs: Costs) -> Costs {
+    let Costs {
+        idle,
+        gpu,
+        extra,
+        worst,
+    } = costs;
+    println!(
+        "| {name}, {side}x{side} | {idle:.1} ms | {gpu:.1} ms | {extra:.1} ms | {worst:.1} ms |"
+    );
+    costs
+}
+
+fn plugin(recipe: Recipe, extras: impl Bundle) -> Costs {
+    let (mut app, _) = offscreen::app(1280, 720);
+    let entity = app.world_mut().spawn((Dungeon::new(recipe), extras)).id();
+    app.add_observer(
+        |ready: On<DungeonReady>, fog: Query<&DungeonFog>, mut commands: Commands| {
+            if fog.contains(ready.entity) {
+                commands.spawn((DungeonViewer::default(), InDungeon(ready.entity)));
+            }
+        },
+    );
+    measure(&mut app, 9, |app| {
+        app.world_mut().trigger(Regenerate { entity });
+        let mut frames = Vec::new();
+        while app
+            .world_mut()
+            .resource_mut::<Messages<DungeonReady>>()
+            .drain()
+            .count()
+            == 0
+        {
+            frames.push(frame(app).0);
+        }
+        frames
+    })
+}
+
+#[derive(Resource)]
+struct Respawn {
+    texture: TilemapTexture,
+    next: Option<Map>,
+}
+
+/// Making the map is not counted.
+fn respawn(recipe: Recipe) -> Costs {
+    let (mut app, _) = offscreen::app(1280, 720);
+    let texture = built_in_texture(&mut app);
+    app.insert_resource(Respawn {
+        texture,
+        next: None,
+    })
+    .add_systems(Update, despawn_and_respawn);
+    let mut seed = 0;
+    measure(&mut app, 3, |app| {
+        seed += 1;
+        app.world_mut().resource_mut::<Respawn>().next = Some(recipe.generate(seed).unwrap());
+        vec![frame(app).0]
+    })
+}
+
+/// As bevy_ecs_tilemap's examples do it, with the same art as the plugin.
+fn despawn_and_respawn(
+    mut respawn: ResMut<Respawn>,
+    mut old: Query<(Entity, &mut TileStorage)>,
+    mut commands: Commands,
+) {
+    let Some(map) = respawn.next.take() else {
+        return;
+    };
+    for (tilemap, mut storage) in &mut old {
+        storage
+            .drain()
+            .for_each(|tile| commands.entity(tile).despawn());
+        commands.entity(tilemap).despawn();
+    }
+    let (tilemap, size) = (commands.spawn_empty().id(), map.size().into());
+    let mut storage = TileStorage::empty(size);
+    for (pos, _) in map.tiles() {
+        let position = pos.as_uvec2().into();
+        let tile = commands.spawn(TileBundle {
+            position,
+            texture_index: TileTextureIndex(terrain_index(&map, pos, map.seed()).into()),
+            tilemap_id: TilemapId(tilemap),
+            ..default()
+        });
+        storage.set(&position, tile.id());
+    }
+    commands.entity(tilemap).insert(TilemapBundle {
+        size,
+        storage,
+        texture: respawn.texture.clone(),
+        tile_size: TilemapTileSize::new(16.0, 16.0),
+        grid_size: TilemapGridSize::new(16.0, 16.0),
+        anchor: TilemapAnchor::Center,
+        ..default()
+    });
+}
+
+fn built_in_texture(app: &mut App) -> TilemapTexture {
+    let root = app
+        .world_mut()
+        .spawn(DungeonMap::new("SG".parse().unwrap()))
+        .id();
+    frame(app);
+    let world = app.world_mut();
+    let texture = world
+        .query::<&TilemapTexture>()
+        .single(world)
+        .unwrap()
+        .clone();
+    world.despawn(root);
+    texture
+}
+
+/// Medians. `new_level` runs frames up to the one that shows a new level, and returns their times.
+fn measure(app: &mut App, rounds: usize, mut new_level: impl FnMut(&mut App) -> Vec<f64>) -> Costs {
+    new_level(app);
+    (0..10).for_each(|_| _ = frame(app));
+    let (idle, gpu) = (0..IDLE_FRAMES).map(|_| frame(app)).unzip();
+    let idle = median(idle);
+    let round = |_| {
+        let mut frames = new_level(app);
+        frames.extend((0..FRAMES_AFTER).map(|_| frame(app).0));
+        let extra: f64 = frames
+            .iter()
+            .rev()
+            .take(FRAMES_AFTER + 1)
+            .map(|time| time - idle)
+            .sum();
+        (extra, frames.into_iter().fold(0.0, f64::max))
+    };
+    let (extra, worst) = (0..rounds).map(round).unzip();
+    Costs {
+        idle,
+        gpu: median(gpu),
+        extra: median(extra),
+        worst: median(worst),
+    }
+}
+
+/// The CPU's time, and the wait for the GPU after it.
+fn frame(app: &mut App) -> (f64, f64) {
+    let start = Instant::now();
+    app.update();
+    let cpu = milliseconds(start);
+    offscreen::wait_for_gpu(app);
+    (cpu, milliseconds(start) - cpu)
+}
+
+fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_secs_f64() * 1000.0
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}

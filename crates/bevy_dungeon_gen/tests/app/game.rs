@@ -1,0 +1,246 @@
+//! An app with one dungeon, and ways to look into it.
+
+use std::{
+    collections::HashMap,
+    path::Path,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use bevy::{
+    app::Plugins,
+    ecs::{query::QueryFilter, system::SystemState},
+    prelude::*,
+};
+use bevy_dungeon_gen::{dungeon_gen::art::terrain_index, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+
+#[derive(Resource, Default)]
+pub struct Log {
+    pub ready: Vec<DungeonReady>,
+    pub failed: Vec<DungeonError>,
+}
+
+pub struct Game {
+    pub app: App,
+    pub root: Entity,
+}
+
+impl Game {
+    /// Under `MinimalPlugins` alone, with its first level ready.
+    pub fn new(root: impl Bundle) -> Self {
+        let mut game = Self::empty(());
+        game.set(root);
+        game.next_level();
+        game
+    }
+
+    /// Showing a typed map.
+    pub fn typed(map: &str) -> Self {
+        Self::new(DungeonMap::new(map.parse().unwrap()))
+    }
+
+    /// With assets from `folder`, and nothing on its root yet.
+    pub fn with_assets(folder: &Path) -> Self {
+        let assets = AssetPlugin {
+            file_path: folder.to_str().unwrap().to_owned(),
+            watch_for_changes_override: Some(false),
+            ..default()
+        };
+        let mut game = Self::empty((assets, ImagePlugin::default(), TransformPlugin));
+        // The renderer would do this.
+        game.app
+            .register_asset_loader(bevy::image::ImageLoader::new(default()));
+        game
+    }
+
+    /// With nothing on its root yet.
+    pub fn empty<M>(plugins: impl Plugins<M>) -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, plugins, DungeonGenPlugin))
+            .init_resource::<Log>()
+            .add_observer(|ready: On<DungeonReady>, mut log: ResMut<Log>| log.ready.push(*ready))
+            .add_observer(|failed: On<DungeonFailed>, mut log: ResMut<Log>| {
+                log.failed.push(failed.error.clone())
+            });
+        app.finish();
+        let root = app.world_mut().spawn_empty().id();
+        Self { app, root }
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn log(&self) -> &Log {
+        self.app.world().resource()
+    }
+
+    pub fn set(&mut self, components: impl Bundle) {
+        self.app
+            .world_mut()
+            .entity_mut(self.root)
+            .insert(components);
+    }
+
+    pub fn get<C: Component>(&self) -> &C {
+        self.app.world().get(self.root).unwrap()
+    }
+
+    pub fn has<C: Component>(&self) -> bool {
+        self.app.world().entity(self.root).contains::<C>()
+    }
+
+    pub fn get_mut<C: Component<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+    ) -> Mut<'_, C> {
+        self.app.world_mut().get_mut(self.root).unwrap()
+    }
+
+    pub fn map(&self) -> Map {
+        Map::clone(self.get::<DungeonMap>())
+    }
+
+    #[track_caller]
+    pub fn run_until(&mut self, done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        self.app.update();
+        while !done(self) {
+            assert!(
+                start.elapsed() < Duration::from_secs(60),
+                "failures: {:?}",
+                self.log().failed
+            );
+            sleep(Duration::from_micros(200));
+            self.app.update();
+        }
+    }
+
+    /// Runs for long enough that something which should not happen would have.
+    pub fn idle(&mut self) {
+        for _ in 0..20 {
+            self.app.update();
+            sleep(Duration::from_millis(2));
+        }
+    }
+
+    #[track_caller]
+    pub fn next_level(&mut self) -> DungeonReady {
+        let seen = self.log().ready.len();
+        self.run_until(|game| game.log().ready.len() > seen);
+        self.log().ready[seen]
+    }
+
+    #[track_caller]
+    pub fn next_failure(&mut self) -> DungeonError {
+        let seen = self.log().failed.len();
+        self.run_until(|game| game.log().failed.len() > seen);
+        self.log().failed[seen].clone()
+    }
+
+    pub fn dungeons<T>(&mut self, act: impl FnOnce(&mut Dungeons, Entity) -> T) -> T {
+        let mut state = SystemState::<Dungeons>::new(self.app.world_mut());
+        let result = act(&mut state.get_mut(self.app.world_mut()).unwrap(), self.root);
+        state.apply(self.app.world_mut());
+        result
+    }
+
+    pub fn edit(&mut self, x: i32, y: i32, tile: Tile) {
+        self.dungeons(|dungeons, root| dungeons.set_tile(root, IVec2::new(x, y), tile))
+            .unwrap();
+    }
+
+    /// A transform in the middle of a tile.
+    pub fn on_tile(&mut self, x: i32, y: i32) -> Transform {
+        let at = self
+            .dungeons(|dungeons, root| dungeons.get(root).unwrap().tile_to_world(IVec2::new(x, y)));
+        Transform::from_translation(at.extend(0.0))
+    }
+
+    pub fn entities<F: QueryFilter>(&mut self) -> Vec<Entity> {
+        let world = self.world();
+        world.query_filtered::<Entity, F>().iter(world).collect()
+    }
+
+    pub fn count<F: QueryFilter>(&mut self) -> usize {
+        self.entities::<F>().len()
+    }
+
+    /// Each `C` with its place in the world.
+    pub fn all<C: Component + Clone>(&mut self) -> Vec<(C, Vec2)> {
+        let world = self.world();
+        let mut query = world.query::<(&C, &GlobalTransform)>();
+        query
+            .iter(world)
+            .map(|(it, at)| (it.clone(), at.translation().xy()))
+            .collect()
+    }
+
+    /// The texture index and colour of each tile entity on show, by its place on the map, as
+    /// bevy_ecs_tilemap would lay it out.
+    pub fn drawn(&mut self) -> HashMap<IVec2, (u32, Color)> {
+        let (half_map, root) = (self.map().size().as_vec2() / 2.0, self.root);
+        let world = self.world();
+        let mut tiles = world.query::<(
+            &TilePos,
+            &TilemapId,
+            &TileTextureIndex,
+            &TileColor,
+            &TileVisible,
+        )>();
+        let mut drawn = HashMap::new();
+        for (pos, id, index, color, visible) in tiles.iter(world) {
+            let chunk = world.entity(id.0);
+            let (size, grid, tile, kind, anchor, transform, visibility, parent) = chunk
+                .components::<(
+                    &TilemapSize,
+                    &TilemapGridSize,
+                    &TilemapTileSize,
+                    &TilemapType,
+                    &TilemapAnchor,
+                    &Transform,
+                    &Visibility,
+                    &ChildOf,
+                )>();
+            if visible.0 && visibility != Visibility::Hidden && parent.0 == root {
+                let local = pos.center_in_world(size, grid, tile, kind, anchor)
+                    + transform.translation.xy();
+                let pos = (local / Vec2::from(grid) + half_map).floor().as_ivec2();
+                assert!(
+                    drawn.insert(pos, (index.0, color.0)).is_none(),
+                    "two tiles at {pos}"
+                );
+            }
+        }
+        drawn
+    }
+
+    /// Checks that the tiles of `area` are on show, and that all on show match `layout`.
+    #[track_caller]
+    pub fn assert_drawn(&mut self, layout: &Layout, area: TileRect) {
+        let (drawn, seed) = (self.drawn(), self.map().seed());
+        assert_eq!(
+            area.positions().find(|pos| !drawn.contains_key(pos)),
+            None,
+            "missing"
+        );
+        for (pos, (index, _)) in drawn {
+            assert!(layout.get(pos).is_some(), "a ghost at {pos}");
+            assert_eq!(
+                index,
+                u32::from(terrain_index(layout, pos, seed)),
+                "at {pos}"
+            );
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_map_drawn(&mut self) {
+        let map = self.map();
+        self.assert_drawn(&map, map.bounds());
+    }
+}
+
+pub fn maze(width: u32, height: u32) -> Dungeon {
+    Dungeon::new(Recipe::maze().with_size(width, height))
+}
