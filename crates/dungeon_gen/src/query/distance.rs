@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::{
     Moves, QueryError,
-    moves::{StepTable, make_room, standing},
+    moves::{StepTable, pack, slots, standing, unpack},
 };
 use crate::{Layout, Tile};
 
@@ -30,7 +30,7 @@ pub struct DistanceField {
     limit: Option<u32>,
     table: StepTable,
     /// The tiles reached, followed by spare room.
-    queue: Vec<IVec2>,
+    queue: Vec<u32>,
     reached: usize,
 }
 
@@ -67,7 +67,7 @@ impl DistanceField {
             let cell = standing(layout, source, &passable).inspect_err(|_| self.clear(layout))?;
             if self.table.marks[cell] < self.table.base {
                 self.table.marks[cell] = self.table.base;
-                make_room(&mut self.queue, self.reached + 1)[self.reached] = source;
+                slots(&mut self.queue, self.reached)[0] = pack(source);
                 self.reached += 1;
             }
         }
@@ -90,20 +90,22 @@ impl DistanceField {
         let last = base.saturating_add(self.limit.unwrap_or(u32::MAX));
         let (mut head, mut tail, mut next_mark) = (0, self.reached, base);
         while head < tail {
-            let queue = make_room(&mut self.queue, tail + 8);
-            let pos = queue[head];
+            let packed = self.queue[head];
+            let pos = unpack(packed);
             head += 1;
             next_mark = marks[layout.index(pos)] + 1;
             if next_mark > last {
                 break;
             }
+            let (slots, mut kept) = (slots(&mut self.queue, tail), 0);
             // Whether a neighbour is new is a coin toss, so no branch asks.
-            moves.each(layout, pos, passable, |next, cell, legal| {
+            moves.each(layout, pos, passable, |step, cell, legal| {
                 let new = legal & (marks[cell] < base);
                 marks[cell] = std::hint::select_unpredictable(new, next_mark, marks[cell]);
-                queue[tail] = next;
-                tail += usize::from(new);
+                slots[kept] = packed.wrapping_add(pack(step));
+                kept += usize::from(new);
             });
+            tail += kept;
         }
         self.table.top = next_mark;
         self.reached = tail;
@@ -123,8 +125,8 @@ impl DistanceField {
     }
 
     /// Every tile that has a distance, nearest first.
-    pub fn reached(&self) -> &[IVec2] {
-        &self.queue[..self.reached]
+    pub fn reached(&self) -> impl DoubleEndedIterator<Item = IVec2> + ExactSizeIterator {
+        self.queue[..self.reached].iter().copied().map(unpack)
     }
 }
 

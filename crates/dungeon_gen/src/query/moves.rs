@@ -1,9 +1,9 @@
 //! What paths and distance fields share: the legal moves, and a table of steps taken.
 
-use glam::{IVec2, UVec2, ivec2};
+use glam::{IVec2, UVec2, ivec2, uvec2};
 
 use super::QueryError;
-use crate::{Layout, Tile, layout::SIDES};
+use crate::{Layout, MAX_SIDE, Tile, layout::SIDES};
 
 /// Each diagonal, with the two places in [`SIDES`] that it passes between.
 const CORNERS: [(IVec2, usize, usize); 4] = [
@@ -45,7 +45,7 @@ impl Moves {
         }
     }
 
-    /// Tells `visit` of each neighbour of `pos`: its position, its cell, and whether the move there
+    /// Tells `visit` of each neighbour of `pos`: the step to it, its cell, and whether that step
     /// is legal. Illegal ones are included so that `visit` can do without a branch.
     #[inline(always)]
     pub(super) fn each(
@@ -66,13 +66,13 @@ impl Moves {
         let mut open = [false; 4];
         for (n, &side) in SIDES.iter().enumerate() {
             open[n] = on_map[n] && passable(pos + side, layout.cells[cell(side)]);
-            visit(pos + side, cell(side), open[n]);
+            visit(side, cell(side), open[n]);
         }
         if self == Self::Eight {
             for &(corner, a, b) in &CORNERS {
                 let to = pos + corner;
                 let free = on_map[a] && on_map[b] && passable(to, layout.cells[cell(corner)]);
-                visit(to, cell(corner), free & open[a] & open[b]);
+                visit(corner, cell(corner), free & open[a] & open[b]);
             }
         }
     }
@@ -89,13 +89,26 @@ pub(super) fn standing(
     cell.ok_or(QueryError::Blocked(pos))
 }
 
-/// At least `len` slots, for a search that writes a tile down before it knows whether to keep it.
+/// Room in `list` from `first` on for all neighbours of a tile, since searches write each one down
+/// before they know whether to keep it.
 #[inline]
-pub(super) fn make_room(slots: &mut Vec<IVec2>, len: usize) -> &mut [IVec2] {
-    if slots.len() < len {
-        slots.resize(len + 1024, IVec2::ZERO);
+pub(super) fn slots(list: &mut Vec<u32>, first: usize) -> &mut [u32; 8] {
+    if list.len() < first + 8 {
+        list.resize(first + 1024, 0);
     }
-    slots
+    list[first..].first_chunk_mut().expect("room was made")
+}
+
+/// A position on the map in one word, to which a packed step can be added.
+#[inline]
+pub(super) fn pack(pos: IVec2) -> u32 {
+    const { assert!(MAX_SIDE <= 1 << 16) };
+    (pos.y << 16).wrapping_add(pos.x) as u32
+}
+
+#[inline]
+pub(super) fn unpack(packed: u32) -> IVec2 {
+    uvec2(packed & 0xffff, packed >> 16).as_ivec2()
 }
 
 /// How many steps a search took to each tile that it reached.

@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::{
     Moves,
-    moves::{StepTable, make_room, standing},
+    moves::{StepTable, pack, slots, standing, unpack},
 };
 use crate::{Layout, Tile};
 
@@ -30,7 +30,7 @@ pub struct Pathfinder {
     moves: Moves,
     limit: Option<u32>,
     table: StepTable,
-    stacks: [Vec<IVec2>; 2],
+    stacks: [Vec<u32>; 2],
     path: Vec<IVec2>,
 }
 
@@ -94,19 +94,19 @@ impl Pathfinder {
         let [mut now, mut later] = self.stacks.each_mut();
         let (mut now_len, mut later_len) = (1, 0);
         let mut length = moves.length(to - from);
-        make_room(now, 1)[0] = from;
+        slots(now, 0)[0] = pack(from);
         marks[layout.index(from)] = base;
 
         let mut found = false;
         while !found && now_len > 0 && length <= self.limit.unwrap_or(u32::MAX) {
             while now_len > 0 {
-                let (now, later) = (make_room(now, now_len + 8), make_room(later, later_len + 8));
                 now_len -= 1;
-                let pos = now[now_len];
+                let (now, later) = (slots(now, now_len), slots(later, later_len));
+                let pos = unpack(now[0]);
                 let (steps, left) = (marks[layout.index(pos)] - base, moves.length(to - pos));
                 if steps + left != length {
                     // It is too early for this tile, or a shorter way to it has been followed.
-                    later[later_len] = pos;
+                    later[0] = now[0];
                     later_len += usize::from(steps + left > length);
                     continue;
                 }
@@ -114,15 +114,18 @@ impl Pathfinder {
                     found = true;
                     break;
                 }
-                moves.each(layout, pos, passable, |next, cell, legal| {
+                let (packed, mut nearer, mut farther) = (now[0], 0, 0);
+                moves.each(layout, pos, passable, |step, cell, legal| {
                     // Marks of earlier searches wrap around to huge step counts.
                     let better = legal & (marks[cell].wrapping_sub(base) > steps + 1);
-                    let nearer = moves.nears(to - pos, next - pos);
+                    let nears = moves.nears(to - pos, step);
                     marks[cell] = select_unpredictable(better, base + steps + 1, marks[cell]);
-                    (now[now_len], later[later_len]) = (next, next);
-                    now_len += usize::from(better & nearer);
-                    later_len += usize::from(better & !nearer);
+                    let next = packed.wrapping_add(pack(step));
+                    (now[nearer], later[farther]) = (next, next);
+                    nearer += usize::from(better & nears);
+                    farther += usize::from(better & !nears);
                 });
+                (now_len, later_len) = (now_len + nearer, later_len + farther);
             }
             (now, later, now_len, later_len) = (later, now, later_len, 0);
             // With four moves, every step away must be made up for by another.

@@ -159,7 +159,7 @@ proptest! {
                 assert!(next.is_none_or(|next| legal_moves(layout, moves, pos).contains(&next)));
             }
             assert_eq!(field.reached().len(), around.filter_map(expected).count());
-            assert!(field.reached().is_sorted_by_key(|&pos| expected(pos).unwrap()));
+            assert!(field.reached().is_sorted_by_key(|pos| expected(pos).unwrap()));
         }
     }
 
