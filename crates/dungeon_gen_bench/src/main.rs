@@ -5,12 +5,18 @@
 //! ```
 
 mod peers;
+mod queries;
 mod scaling;
 mod timing;
 
 use std::process::ExitCode;
 
-const TABLES: &[(&str, fn())] = &[("peers", peers::run), ("scaling", scaling::run)];
+const TABLES: &[(&str, fn())] = &[
+    ("peers", peers::run),
+    ("scaling", scaling::run),
+    ("queries", queries::run),
+    ("query-scaling", queries::run_scaling),
+];
 
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).collect();

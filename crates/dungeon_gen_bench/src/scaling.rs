@@ -10,7 +10,7 @@ use crate::timing::{Job, figure, heading, job, medians};
 const SIZES: [(u32, u32); 5] = [(83, 49), (17, 2003), (256, 256), (1031, 1019), (4096, 4096)];
 
 /// Prints a row of nanoseconds per tile for the job that `prepare` makes at each size.
-fn row<'a>(name: &str, prepare: impl Fn(u32, u32) -> Job<'a>) {
+pub fn row<'a>(name: &str, prepare: impl Fn(u32, u32) -> Job<'a>) {
     let times = SIZES.map(|(width, height)| {
         medians([prepare(width, height)])[0] * 1e6 / f64::from(width * height)
     });
@@ -28,7 +28,7 @@ fn generating(name: &str, recipe: &Recipe) {
     });
 }
 
-fn columns(first: &str) {
+pub fn columns(first: &str) {
     let sizes = SIZES.map(|(width, height)| format!("{width}x{height}"));
     let sizes = sizes.iter().map(String::as_str);
     heading(&Vec::from_iter(
