@@ -137,7 +137,7 @@ fn a_huge_map_gets_one_block_a_tile() {
 #[test]
 fn the_route_covers_the_way_and_nothing_else() {
     let map = Recipe::maze().with_size(31, 21).generate(2).unwrap();
-    let way = map.path(map.start(), map.goal()).unwrap();
+    let way = map.shortest_path(map.start(), map.goal()).unwrap();
     for style in [BLOCKS, TILESET] {
         let (plain, routed) = (
             png(&map, style),

@@ -147,7 +147,7 @@ fn paths(name: &str, map: &Map, grid: &Grid) {
     let by_bracket = |[a, b]: [u32; 2]| a_star_search(a, b, grid);
     for (&[from, to], &pair) in pairs.iter().zip(&cells) {
         let expected = by_fringe(pair).map(|(path, _)| path.len());
-        assert_eq!(map.path(from, to).map(|path| path.len()), expected);
+        assert_eq!(map.shortest_path(from, to).map(|path| path.len()), expected);
     }
 
     let mut finder = Pathfinder::default();
@@ -155,7 +155,7 @@ fn paths(name: &str, map: &Map, grid: &Grid) {
         over(pairs, |[a, b]| {
             finder.path(map, a, b, passable).map(<[_]>::len)
         }),
-        over(pairs, |[a, b]| map.path(a, b)),
+        over(pairs, |[a, b]| map.shortest_path(a, b)),
         over(&cells, by_astar),
         over(&cells, by_fringe),
         over(&cells, |[a, b]| bfs(&a, exits, |&cell| cell == b)),

@@ -6,7 +6,7 @@
 //! use dungeon_gen::Recipe;
 //!
 //! let map = Recipe::maze().generate(7)?;
-//! let path = map.path(map.start(), map.goal()).unwrap();
+//! let path = map.shortest_path(map.start(), map.goal()).unwrap();
 //! let distances = map.distances([map.goal()])?;
 //! assert_eq!(distances.get(map.start()), Some(path.len() as u32 - 1));
 //! assert!(map.field_of_view(map.start(), 8)?.contains(path[1]));

@@ -139,7 +139,7 @@ impl Pathfinder {
 impl Layout {
     /// A shortest four-way path over floor and unlocked doors, with `from` first and `to` last.
     /// See [`Pathfinder`] for other rules and for repeated searches.
-    pub fn path(&self, from: IVec2, to: IVec2) -> Option<Vec<IVec2>> {
+    pub fn shortest_path(&self, from: IVec2, to: IVec2) -> Option<Vec<IVec2>> {
         let mut finder = Pathfinder::default();
         finder.path(self, from, to, super::passable)?;
         Some(finder.path)

@@ -303,7 +303,12 @@ fn bad_positions_are_refused() {
         .into_iter()
         .chain([(wall, QueryError::Blocked(wall))])
     {
-        assert_eq!(layout.path(floor, pos).or(layout.path(pos, floor)), None);
+        assert_eq!(
+            layout
+                .shortest_path(floor, pos)
+                .or(layout.shortest_path(pos, floor)),
+            None
+        );
         assert_eq!(layout.distances([floor, pos]).unwrap_err(), error);
         assert_eq!(layout.distances([floor]).unwrap().downhill(pos), None);
         assert_eq!(layout.field_of_view(pos, 3).unwrap_err(), error);
