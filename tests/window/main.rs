@@ -10,3 +10,5 @@ mod expected;
 mod harness;
 mod offscreen;
 mod rendering;
+#[cfg(feature = "studio")]
+mod studio;

@@ -258,6 +258,10 @@ pub fn run_scaling() {
             .map(<[_]>::len)
     });
     row("distance field", cave, |map| map.distances([map.start()]));
+    scaling::row("distance field, memory kept", |width, height| {
+        let (map, mut field) = (generate("cave", width, height), DistanceField::default());
+        job(move |_| field.compute(&map, [map.start()], passable))
+    });
     row("field of view, nothing blocking", cave, |map| {
         let mut view = FieldOfView::default();
         view.compute(map, map.start(), u32::MAX, |_, _| false)

@@ -4,19 +4,13 @@
 //! between them are passes. Hills grow down from their peaks, and two that meet become one unless
 //! the pass is well below both.
 
-use crate::{Layout, bits::Bits};
+use crate::{Layout, bits::Bits, sets::Sets};
 
 /// What a straight and a diagonal step add to a clearance: near enough to 1 and the root of 2.
 const STRAIGHT: u8 = 2;
 const DIAGONAL: u8 = 3;
 /// A hill lower than this, which is under five tiles wide, is part of any that it touches.
 const MIN_PEAK: u8 = 3 * STRAIGHT;
-
-struct Hill {
-    peak: u8,
-    /// The hill that this one became part of, or itself.
-    parent: usize,
-}
 
 /// Labels the chambers within `open` from `first_label` on, and returns how many labels that took.
 pub(super) fn label(layout: &Layout, open: &Bits, labels: &mut [u32], first_label: u32) -> usize {
@@ -26,44 +20,35 @@ pub(super) fn label(layout: &Layout, open: &Bits, labels: &mut [u32], first_labe
         by_clearance[usize::from(clearance[cell])].push(cell as u32);
     }
 
-    let mut hills = Vec::new();
+    // Hills are found highest first, so a set of them is named by its highest.
+    let (mut peaks, mut hills) = (Vec::new(), Sets::new(0));
     let from_the_top = || by_clearance.iter().rev().flatten().map(|&c| c as usize);
     for cell in from_the_top() {
-        let hill_at = |side: usize| Some(labels[side].checked_sub(first_label)? as usize);
-        let sides = layout.sides(cell).into_iter();
-        let beside = sides.filter_map(|side| Some((clearance[side], hill_at(side)?)));
-        let hill = beside.clone().max().map_or(hills.len(), |(_, hill)| hill);
-        if hill == hills.len() {
-            let (peak, parent) = (clearance[cell], hill);
-            hills.push(Hill { peak, parent });
+        let here = clearance[cell];
+        let hill_at = |side: usize| Some((clearance[side], labels[side].checked_sub(first_label)?));
+        let beside = layout.sides(cell).map(hill_at);
+        let Some((_, hill)) = beside.into_iter().max().flatten() else {
+            labels[cell] = first_label + peaks.len() as u32;
+            hills.parents.push(peaks.len() as u32);
+            peaks.push(here);
+            continue;
+        };
+        for (_, other) in beside
+            .into_iter()
+            .flatten()
+            .filter(|&(_, other)| other != hill)
+        {
+            let lower = peaks[hills.find(hill).max(hills.find(other)) as usize];
+            if lower < MIN_PEAK || 3 * u32::from(here) > 2 * u32::from(lower) {
+                hills.join(hill, other);
+            }
         }
-        for (_, other) in beside.filter(|&(_, other)| other != hill) {
-            meet(&mut hills, [hill, other], clearance[cell]);
-        }
-        labels[cell] = first_label + hill as u32;
+        labels[cell] = first_label + hill;
     }
     for cell in from_the_top() {
-        labels[cell] = first_label + root(&mut hills, (labels[cell] - first_label) as usize) as u32;
+        labels[cell] = first_label + hills.find(labels[cell] - first_label);
     }
-    hills.len()
-}
-
-fn meet(hills: &mut [Hill], pair: [usize; 2], pass: u8) {
-    let mut pair = pair.map(|hill| root(hills, hill));
-    pair.sort_by_key(|&hill| (hills[hill].peak, std::cmp::Reverse(hill)));
-    let [low, high] = pair;
-    let peak = hills[low].peak;
-    if peak < MIN_PEAK || 3 * u32::from(pass) > 2 * u32::from(peak) {
-        hills[low].parent = high;
-    }
-}
-
-fn root(hills: &mut [Hill], mut hill: usize) -> usize {
-    while hills[hill].parent != hill {
-        hills[hill].parent = hills[hills[hill].parent].parent;
-        hill = hills[hill].parent;
-    }
-    hill
+    peaks.len()
 }
 
 /// The cells of `open` that are part of a 3x3 square within it.
