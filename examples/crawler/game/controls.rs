@@ -150,8 +150,6 @@ fn follow_click(
     {
         let nearest = field
             .reached()
-            .iter()
-            .copied()
             .min_by_key(|pos| pos.distance_squared(target));
         let way_back = std::iter::successors(nearest, |&pos| field.downhill(pos));
         controls.path = way_back.filter(|&pos| pos != at).collect();
