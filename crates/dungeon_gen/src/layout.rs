@@ -17,12 +17,13 @@ pub(crate) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Layout {
     size: UVec2,
+ stride: u32,
     /// Rows from the bottom up, padded with wall so that every tile has eight neighbours in the
     /// array. One padding column serves both sides:
     ///
     /// ```text
     /// w w w w w   index = (y + 1) * stride + x + 1
-    /// w . . .     stride = width + 1
+    /// w . . .     stride = width + 1, or a little more on wide maps
     /// w . . .
     /// w w w w
     /// ```
@@ -42,9 +43,13 @@ impl Layout {
 
     /// As [`Layout::new`], for a size that has been checked.
     pub(crate) fn solid(size: UVec2) -> Self {
+        // A search's frontier runs diagonally. With a stride near a power of two, all of it would
+        // compete for the same few cache lines.
+        let stride = if size.x < 1000 { size.x + 1 } else { (size.x + 65).next_multiple_of(128) - 64 };
         Self {
             size,
-            cells: vec![Tile::Wall; (size.y as usize + 2) * (size.x as usize + 1) + 1],
+            stride,
+            cells: vec![Tile::Wall; (size.y as usize + 2) * stride as usize + 1],
             ends: None,
             rooms: Vec::new(),
             locks: Vec::new(),
@@ -174,8 +179,7 @@ impl Layout {
     /// The distance in `cells` from one row to the next.
     #[inline]
     pub(crate) fn stride(&self) -> usize {
-        self.size.x as usize + 1
-    }
+        self.stride as usize }
 
     /// The place in `cells` of a position on the map or one step off it.
     #[inline]
@@ -185,7 +189,7 @@ impl Layout {
 
     #[inline]
     pub(crate) fn pos(&self, index: usize) -> IVec2 {
-        let (index, stride) = (index as u32, self.size.x + 1);
+        let (index, stride) = (index as u32, self.stride);
         UVec2::new(index % stride, index / stride).as_ivec2() - 1
     }
 

@@ -44,7 +44,9 @@ impl Map {
     }
 
     /// Wraps a layout that has passed the checks.
-    pub(crate) fn checked(layout: Layout, seed: u64, floor: u32) -> Self {
+    pub(crate) fn checked(mut layout: Layout, seed: u64, floor: u32) -> Self {
+layout.rooms.shrink_to_fit();
+layout.spawns.shrink_to_fit();
         Self {
             layout,
             seed,

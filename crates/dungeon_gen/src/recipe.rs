@@ -57,17 +57,15 @@ impl Recipe {
     /// Says where start and goal go, in place of what the recipe said before.
     #[must_use]
     pub fn with_ends(mut self, ends: Ends) -> Self {
-        let stated = self
-            .steps
-            .iter()
-            .position(|step| matches!(step, Step::Ends(_)));
-        if let Some(place) = stated {
-            self.steps[place] = ends.into();
-        } else {
-            let first_use = self.steps.iter().position(Step::needs_ends);
-            self.steps
-                .insert(first_use.unwrap_or(self.steps.len()), ends.into());
-        }
+        // A vault keeps clear of an end that is already there, but not the other way round.
+        let is_pinned = ends != Ends::FARTHEST;
+        let place = self.steps.iter().position(|step| match step {
+            Step::Ends(_) | Step::Locks(_) | Step::Spawns(_) => true,
+            Step::Vaults(_) => is_pinned,
+            _ => false,
+        });
+        self.steps.retain(|step| !matches!(step, Step::Ends(_)));
+        self.steps.insert(place.unwrap_or(self.steps.len()), ends.into());
         self
     }
 

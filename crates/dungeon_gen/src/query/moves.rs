@@ -122,6 +122,7 @@ pub(super) struct StepTable {
     /// No mark is higher. A search raises it when it ends.
     pub top: u32,
     size: UVec2,
+ stride: u32,
 }
 
 impl StepTable {
@@ -137,6 +138,7 @@ impl StepTable {
         self.top += 1;
         self.base = self.top;
         self.size = layout.size();
+self.stride = layout.stride() as u32;
     }
 
     #[inline]
@@ -146,7 +148,7 @@ impl StepTable {
             return None;
         }
         // The same order as the layout's cells.
-        let cell = (pos.y + 1) * (size.x + 1) + pos.x + 1;
+        let cell = (pos.y + 1) * self.stride + pos.x + 1;
         self.marks[cell as usize].checked_sub(self.base)
     }
 

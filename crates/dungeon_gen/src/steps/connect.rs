@@ -1,6 +1,6 @@
 //! Making one region of many.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::collections::BTreeMap;
 
 use glam::IVec2;
 
@@ -102,48 +102,45 @@ impl Joiner<'_> {
     }
 
     fn break_walls(&mut self, rng: &mut Rng) {
-        let key = |size: u32, region: u32| Reverse(u64::from(size) << 32 | u64::from(region));
-        let sizes = self.regions.list.iter().map(|region| region.size).zip(0..);
-        let mut smallest: BinaryHeap<_> = (sizes.filter(|&(size, _)| size > 0))
-            .map(|(size, region)| key(size, region))
-            .collect();
-        while self.regions.count > 1
-            && let Some(Reverse(entry)) = smallest.pop()
-        {
-            let (size, mut region) = ((entry >> 32) as u32, entry as u32);
-            let chosen = self.regions.list[region as usize];
-            if chosen.size != size {
-                // It grew, and is put back only now so that merging needs no heap work.
-                if chosen.size > 0 {
-                    smallest.push(key(chosen.size, region));
-                }
-                continue;
-            }
-            self.draft.show(Mark::Chosen(chosen.cell));
-            let Some(wall) = self.thin_wall(region, rng) else {
-                self.fill(region);
-                continue;
-            };
-            self.draft.put(wall, Tile::Floor);
-            self.draft.show(Mark::Opened(wall as u32));
-            let was = region;
-            for side in self.draft.sides(wall) {
-                let other = self.regions.at(side);
-                if other != 0 && other != region {
-                    region = self.regions.merge(region, other);
-                    self.regions.claim(wall, side);
-                }
-            }
-            let merged = &mut self.regions.list[region as usize];
-            merged.size += 1;
-            merged.bounds = merged
-                .bounds
-                .union(TileRect::new(self.draft.pos(wall), IVec2::ONE));
-            if region == was {
-                smallest.push(key(merged.size, region));
-            }
-            self.draft.show(Mark::Merged(wall as u32));
+        let mut by_size: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+        for (region, number) in self.regions.list.iter().zip(0..) {
+            by_size.entry(region.size).or_default().push(number);
         }
+        while let Some((size, smallest)) = by_size.pop_first() {
+            for region in smallest {
+                if self.regions.count <= 1 {
+                    return;
+                }
+                if size > 0 && self.regions.list[region as usize].size == size {
+                    self.join_or_fill(region, rng);
+                }
+                // One that has grown moves up only now, which saves a move for each merge.
+                let now = self.regions.list[region as usize].size;
+                if now > size {
+                    by_size.entry(now).or_default().push(region);
+                }
+            }
+        }
+    }
+
+    fn join_or_fill(&mut self, mut region: u32, rng: &mut Rng) {
+        self.draft.show(Mark::Chosen(self.regions.list[region as usize].cell));
+        let Some(wall) = self.thin_wall(region, rng) else {
+            return self.fill(region);
+        };
+        self.draft.put(wall, Tile::Floor);
+        self.draft.show(Mark::Opened(wall as u32));
+        for side in self.draft.sides(wall) {
+            let other = self.regions.at(side);
+            if other != 0 && other != region {
+                region = self.regions.merge(region, other);
+                self.regions.claim(wall, side);
+            }
+        }
+        let merged = &mut self.regions.list[region as usize];
+        merged.size += 1;
+        merged.bounds = merged.bounds.union(TileRect::new(self.draft.pos(wall), IVec2::ONE));
+        self.draft.show(Mark::Merged(wall as u32));
     }
 
     /// One of the walls between `region` and another, each equally likely.

@@ -189,9 +189,7 @@ steps! {
 }
 
 impl Step {
-    pub(crate) fn needs_ends(&self) -> bool {
-        matches!(self, Self::Locks(_) | Self::Spawns(_))
-    }
+    
 
     /// What to change if this step is why start and goal found no floor.
     pub(crate) fn why_no_floor(&self) -> Option<StepError> {

@@ -14,10 +14,8 @@ pub(super) struct Region {
 
 /// The four-way connected regions of walkable tiles. They are numbered from 1; 0 stands for none.
 pub(super) struct Regions {
-    /// For each cell, the run of walkable tiles in a row that it is in, or 0.
-    runs: Vec<u32>,
-    /// For each run, the region that it was in at first.
-    region_of_run: Vec<u32>,
+    /// For each cell, the region that it was put in, which may since have been merged; or 0.
+ labels: Vec<u32>,
     sets: Sets,
     pub list: Vec<Region>,
     /// How many have not been merged away or removed.
@@ -28,7 +26,8 @@ impl Regions {
     pub fn of(layout: &Layout) -> Self {
         let (stride, walkable) = (layout.stride(), Bits::walkable(layout));
         let (mut run, mut previous) = (0, 0);
-        let runs: Vec<u32> = (layout.cells.iter())
+        // First each run of walkable tiles in a row gets a label of its own.
+let mut labels: Vec<u32> = (layout.cells.iter())
             .map(|tile| {
                 let here = u32::from(tile.is_walkable());
                 run += here & !previous;
@@ -41,7 +40,7 @@ impl Regions {
         let stacked = walkable.neighbours(-(stride as isize)).and(&walkable);
         let further_right = stacked.neighbours(-1);
         stacked.without(&further_right).iter().for_each(|cell| {
-            joined.join(runs[cell], runs[cell - stride]);
+            joined.join(labels[cell], labels[cell - stride]);
         });
 
         // A run's parent comes before it, so one pass can turn parents into region numbers.
@@ -77,9 +76,8 @@ impl Regions {
                 region.bounds = region.bounds.union(bounds);
             }
         }
-        Self {
-            runs,
-            region_of_run,
+        labels.iter_mut().for_each(|label| *label = region_of_run[*label as usize]);
+Self { labels,
             sets: Sets::new(list.len()),
             count: list.len() - 1,
             list,
@@ -89,23 +87,23 @@ impl Regions {
     /// The region that `cell` is in now, or 0.
     #[inline]
     pub fn at(&mut self, cell: usize) -> u32 {
-        self.sets.find(self.region_of_run[self.runs[cell] as usize])
+        self.sets.find(self.labels[cell])
     }
 
     /// Whether `cell` is in any region.
     #[inline]
     pub fn has(&self, cell: usize) -> bool {
-        self.runs[cell] != 0
+        self.labels[cell] != 0
     }
 
     /// Puts `cell` in the region of `like`, without counting it.
     #[inline]
     pub fn claim(&mut self, cell: usize, like: usize) {
-        self.runs[cell] = self.runs[like];
+        self.labels[cell] = self.labels[like];
     }
 
     pub fn release(&mut self, cell: usize) {
-        self.runs[cell] = 0;
+        self.labels[cell] = 0;
     }
 
     /// Makes one region of two that are apart, and returns its number. The other's size becomes 0.

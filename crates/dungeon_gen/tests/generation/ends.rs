@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use dungeon_gen::{
     Error, IVec2, Map, Recipe, Rng, Tile,
-    steps::{End, Ends, Locks, Widen},
+    steps::{Amount, Vaults, End, Ends, Locks, Widen},
 };
 
 use crate::checker::{assert_valid, cycles, distance, open_tiles, presets, reach, valid, walk};
@@ -105,7 +105,8 @@ fn a_pin_off_the_map_or_on_the_other_is_refused() {
 #[test]
 fn each_floor_starts_at_the_goal_above() {
     for (name, preset) in presets() {
-        let locked = preset.clone().with_step(Locks { count: 2 });
+        let vaults = Vaults { amount: Amount::Count(12), ..Vaults::default() };
+let locked = preset.clone().with_step(vaults).with_step(Locks { count: 2 });
         let widened = preset.clone().with_step(Widen::default());
         for recipe in [
             preset.clone().with_size(16, 16),
