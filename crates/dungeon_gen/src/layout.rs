@@ -17,7 +17,7 @@ pub(crate) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Layout {
     size: UVec2,
- stride: u32,
+    stride: u32,
     /// Rows from the bottom up, padded with wall so that every tile has eight neighbours in the
     /// array. One padding column serves both sides:
     ///
@@ -45,7 +45,11 @@ impl Layout {
     pub(crate) fn solid(size: UVec2) -> Self {
         // A search's frontier runs diagonally. With a stride near a power of two, all of it would
         // compete for the same few cache lines.
-        let stride = if size.x < 1000 { size.x + 1 } else { (size.x + 65).next_multiple_of(128) - 64 };
+        let stride = if size.x < 1000 {
+            size.x + 1
+        } else {
+            (size.x + 65).next_multiple_of(128) - 64
+        };
         Self {
             size,
             stride,
@@ -179,7 +183,8 @@ impl Layout {
     /// The distance in `cells` from one row to the next.
     #[inline]
     pub(crate) fn stride(&self) -> usize {
-        self.stride as usize }
+        self.stride as usize
+    }
 
     /// The place in `cells` of a position on the map or one step off it.
     #[inline]

@@ -45,8 +45,8 @@ impl Map {
 
     /// Wraps a layout that has passed the checks.
     pub(crate) fn checked(mut layout: Layout, seed: u64, floor: u32) -> Self {
-layout.rooms.shrink_to_fit();
-layout.spawns.shrink_to_fit();
+        layout.rooms.shrink_to_fit();
+        layout.spawns.shrink_to_fit();
         Self {
             layout,
             seed,

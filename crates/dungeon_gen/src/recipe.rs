@@ -65,7 +65,8 @@ impl Recipe {
             _ => false,
         });
         self.steps.retain(|step| !matches!(step, Step::Ends(_)));
-        self.steps.insert(place.unwrap_or(self.steps.len()), ends.into());
+        self.steps
+            .insert(place.unwrap_or(self.steps.len()), ends.into());
         self
     }
 

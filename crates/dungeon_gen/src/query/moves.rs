@@ -122,7 +122,7 @@ pub(super) struct StepTable {
     /// No mark is higher. A search raises it when it ends.
     pub top: u32,
     size: UVec2,
- stride: u32,
+    stride: u32,
 }
 
 impl StepTable {
@@ -138,7 +138,7 @@ impl StepTable {
         self.top += 1;
         self.base = self.top;
         self.size = layout.size();
-self.stride = layout.stride() as u32;
+        self.stride = layout.stride() as u32;
     }
 
     #[inline]

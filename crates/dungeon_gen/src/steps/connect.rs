@@ -124,7 +124,8 @@ impl Joiner<'_> {
     }
 
     fn join_or_fill(&mut self, mut region: u32, rng: &mut Rng) {
-        self.draft.show(Mark::Chosen(self.regions.list[region as usize].cell));
+        self.draft
+            .show(Mark::Chosen(self.regions.list[region as usize].cell));
         let Some(wall) = self.thin_wall(region, rng) else {
             return self.fill(region);
         };
@@ -139,7 +140,9 @@ impl Joiner<'_> {
         }
         let merged = &mut self.regions.list[region as usize];
         merged.size += 1;
-        merged.bounds = merged.bounds.union(TileRect::new(self.draft.pos(wall), IVec2::ONE));
+        merged.bounds = merged
+            .bounds
+            .union(TileRect::new(self.draft.pos(wall), IVec2::ONE));
         self.draft.show(Mark::Merged(wall as u32));
     }
 

@@ -23,7 +23,7 @@ pub struct Ends {
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub enum End {
-    /// As long a walk from the other end as there is, on floor outside any vault.
+    /// As long a walk from the other end as there is, outside any vault.
     ///
     /// With both ends free, the search stops when it has proved that no pair is farther apart, or
     /// after 2<sup>20</sup> / tiles passes over the map, but no fewer than 6 and no more than 128.
@@ -66,6 +66,10 @@ impl Ends {
             (None, Some(goal)) => (Search::new(draft).farthest_from(goal, rng)?.to, goal),
             (None, None) => Search::new(draft).farthest_pair(rng)?,
         };
+        // The longest walk may end in a doorway.
+        [start, goal]
+            .into_iter()
+            .for_each(|cell| draft.put(cell, Tile::Floor));
         draft.place_ends(draft.pos(start), draft.pos(goal));
         Ok(())
     }

@@ -30,7 +30,7 @@ impl<'a> Search<'a> {
     pub fn new(draft: &'a mut Draft) -> Self {
         Self {
             flood: Flood::default(),
-            eligible: draft.free_floor(),
+            eligible: Bits::walkable(draft).without(&draft.reserved),
             draft,
         }
     }

@@ -189,8 +189,6 @@ steps! {
 }
 
 impl Step {
-    
-
     /// What to change if this step is why start and goal found no floor.
     pub(crate) fn why_no_floor(&self) -> Option<StepError> {
         let (parameter, what, instead) = match self {

@@ -15,7 +15,7 @@ pub(super) struct Region {
 /// The four-way connected regions of walkable tiles. They are numbered from 1; 0 stands for none.
 pub(super) struct Regions {
     /// For each cell, the region that it was put in, which may since have been merged; or 0.
- labels: Vec<u32>,
+    labels: Vec<u32>,
     sets: Sets,
     pub list: Vec<Region>,
     /// How many have not been merged away or removed.
@@ -27,7 +27,7 @@ impl Regions {
         let (stride, walkable) = (layout.stride(), Bits::walkable(layout));
         let (mut run, mut previous) = (0, 0);
         // First each run of walkable tiles in a row gets a label of its own.
-let mut labels: Vec<u32> = (layout.cells.iter())
+        let mut labels: Vec<u32> = (layout.cells.iter())
             .map(|tile| {
                 let here = u32::from(tile.is_walkable());
                 run += here & !previous;
@@ -76,8 +76,11 @@ let mut labels: Vec<u32> = (layout.cells.iter())
                 region.bounds = region.bounds.union(bounds);
             }
         }
-        labels.iter_mut().for_each(|label| *label = region_of_run[*label as usize]);
-Self { labels,
+        labels
+            .iter_mut()
+            .for_each(|label| *label = region_of_run[*label as usize]);
+        Self {
+            labels,
             sets: Sets::new(list.len()),
             count: list.len() - 1,
             list,

@@ -58,11 +58,9 @@ pub fn distance(layout: &Layout, from: IVec2, to: IVec2) -> u32 {
     found.iter().find(|(pos, _)| *pos == to).unwrap().1
 }
 
-/// The longest walk from `from` to a floor tile.
+/// The longest walk from `from`.
 pub fn reach(layout: &Layout, from: IVec2) -> u32 {
-    let found = walk(layout, from, |_| true);
-    let is_floor = |(pos, _): &&(IVec2, u32)| layout.get(*pos) == Some(Tile::Floor);
-    found.iter().rfind(is_floor).unwrap().1
+    walk(layout, from, |_| true).last().unwrap().1
 }
 
 /// Plays the level over all states of place and keys held, never picking up the key `shunned`.

@@ -3,21 +3,21 @@
 use std::collections::HashSet;
 
 use dungeon_gen::{
-    Error, IVec2, Map, Recipe, Rng, Tile,
-    steps::{Amount, Vaults, End, Ends, Locks, Widen},
+    Error, IVec2, Map, Recipe, Rng,
+    steps::{Amount, End, Ends, Locks, Vaults, Widen},
 };
 
 use crate::checker::{assert_valid, cycles, distance, open_tiles, presets, reach, valid, walk};
 
-/// Searches from every floor tile, except those that the triangle inequality has settled.
+/// Searches from every tile, except those that the triangle inequality has settled.
 fn has_farthest_pair(map: &Map) -> bool {
     let route = distance(map, map.start(), map.goal());
     let mut settled = HashSet::new();
-    let mut floor = open_tiles(map).filter(|&pos| map.get(pos) == Some(Tile::Floor));
-    floor.all(|pos| {
+    open_tiles(map).all(|pos| {
         settled.contains(&pos) || {
-            let longest = reach(map, pos);
-            let near = walk(map, pos, |_| true).into_iter();
+            let near = walk(map, pos, |_| true);
+            let longest = near[near.len() - 1].1;
+            let near = near.into_iter();
             settled.extend(
                 near.take_while(|(_, steps)| steps + longest <= route)
                     .map(|(pos, _)| pos),
@@ -33,8 +33,7 @@ fn ends_are_a_farthest_pair_by_brute_force() {
         let recipe = preset.with_size(30, 22).with_ends(Ends::FARTHEST);
         for seed in 0..25 {
             let map = valid(&recipe, seed);
-            let floor = open_tiles(&map).filter(|&pos| map.get(pos) == Some(Tile::Floor));
-            let longest = floor.map(|pos| reach(&map, pos)).max();
+            let longest = open_tiles(&map).map(|pos| reach(&map, pos)).max();
             assert_eq!(
                 Some(distance(&map, map.start(), map.goal())),
                 longest,
@@ -105,8 +104,14 @@ fn a_pin_off_the_map_or_on_the_other_is_refused() {
 #[test]
 fn each_floor_starts_at_the_goal_above() {
     for (name, preset) in presets() {
-        let vaults = Vaults { amount: Amount::Count(12), ..Vaults::default() };
-let locked = preset.clone().with_step(vaults).with_step(Locks { count: 2 });
+        let vaults = Vaults {
+            amount: Amount::Count(12),
+            ..Vaults::default()
+        };
+        let locked = preset
+            .clone()
+            .with_step(vaults)
+            .with_step(Locks { count: 2 });
         let widened = preset.clone().with_step(Widen::default());
         for recipe in [
             preset.clone().with_size(16, 16),
