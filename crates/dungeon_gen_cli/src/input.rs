@@ -19,14 +19,15 @@ pub fn recipe(path: &Path) -> Result<Recipe, Failure> {
 }
 
 pub fn map(path: &Path) -> Result<Map, Failure> {
-    if path.extension().is_some_and(|extension| extension == "ron") {
+    let extension = path.extension().unwrap_or_default();
+    if extension == "ron" {
         let advice = "this is a recipe and not a map; use `make`";
         return Err(Failure::in_file(path, advice));
     }
     let text = read(path, MAX_MAP_BYTES)?;
     // Neither bracket is a tile.
     let content = text.trim_start_matches('\u{feff}').trim_start();
-    let map = if content.starts_with(['{', '[']) {
+    let map = if extension == "json" || content.starts_with(['{', '[']) {
         Map::from_json(&text)
     } else {
         text.parse()

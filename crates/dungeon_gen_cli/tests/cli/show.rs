@@ -31,11 +31,13 @@ fn what_is_no_map_is_refused_with_the_cause() {
     let folder = Folder::new();
     folder.ok("make maze --seed 1 --count 2 -o two.json");
     folder.ok("make maze --seed 1 --count 2 -o two.txt");
+    folder.write("a.json", "// a comment\n{}");
     folder.write("utf16.txt", b"\xff\xfeS\0G\0");
     let huge = File::create(folder.path("huge")).unwrap();
     huge.set_len(300 << 20).unwrap();
     folder.fails("show two.json", 1, "a list and not one map");
     folder.fails("show two.txt", 1, "a file holds one map");
+    folder.fails("show a.json", 1, "line 1, column 1: expected value");
     folder.fails("show utf16.txt", 1, "not UTF-8");
     folder.fails("show huge", 1, "limit of 256 MiB");
     folder.fails("make huge", 1, "limit of 1 MiB");
