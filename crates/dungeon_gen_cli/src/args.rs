@@ -25,7 +25,7 @@ Examples:
 const MAKE_EXAMPLES: &str = "\
 Examples:
   dungeon-gen make labyrinth --size 60x20 --seed \"red dragon\"
-  dungeon-gen make labyrinth --rule 504 --stop-after automaton
+  dungeon-gen make labyrinth --rule 992 --stop-after automaton
   dungeon-gen make maze --method backtrack --size 41x25 -o digging.gif
   dungeon-gen make rooms --locks 3 --route --theme forge -o level.png
   dungeon-gen make cave --count 12 -o sheet.png
