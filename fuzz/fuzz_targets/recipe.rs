@@ -9,5 +9,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| match Recipe::from_ron(text) {
         let again = Recipe::from_ron(&recipe.to_ron().unwrap()).unwrap();
         assert_eq!(format!("{again:?}"), format!("{recipe:?}"));
     }
-    Err(error) => assert!(error.place.is_some()),
+    Err(error) => assert!(error.place.is_some() || error.to_string().starts_with("vault ")),
 });

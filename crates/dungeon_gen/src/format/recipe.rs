@@ -11,7 +11,7 @@ use serde::{
 };
 
 use super::{FormatError, MAX_RECIPE_BYTES, Problem, version::Version};
-use crate::{Error, Layout, MAX_STEPS, Recipe, Step, typed};
+use crate::{Error, Layout, MAX_STEPS, Recipe, Step, steps::Vault, typed};
 
 impl Recipe {
     /// Reads a recipe file. Whatever it leaves out has its default.
@@ -26,14 +26,17 @@ impl Recipe {
     ///
     /// # Errors
     ///
-    /// With line and column, if `text` is no recipe or is past the limits. The steps' parameters
-    /// are checked against their ranges when a map is made.
+    /// With line and column, if `text` is no recipe, has a misdrawn vault or is past the limits.
+    /// The steps' parameters are checked against their ranges when a map is made.
     pub fn from_ron(text: &str) -> Result<Self, FormatError> {
         Problem::limit(text, MAX_RECIPE_BYTES)?;
         let text = text.trim_start_matches('\u{feff}');
         let recipe = dialect().from_str(text);
         let mut recipe: Self = recipe.map_err(|error| explain(error, text))?;
-        redraw_vaults(&mut recipe.steps, |rows| rows.join("\n"));
+        for vault in vaults(&mut recipe.steps) {
+            check_vault(vault, text)?;
+            vault.drawing = drawn_rows(vault).collect::<Vec<_>>().join("\n");
+        }
         Ok(recipe)
     }
 
@@ -50,12 +53,12 @@ impl Recipe {
             size.x, size.y
         );
         let mut steps = self.steps.clone();
-        redraw_vaults(&mut steps, |rows| {
+        for vault in vaults(&mut steps) {
             // As deep as the field that the drawing stands in.
             let next_line = format!("\n{:20}", "");
-            let rows = rows.iter().map(|row| format!("{next_line}    {row}"));
-            rows.collect::<String>() + &next_line
-        });
+            let rows = drawn_rows(vault).map(|row| format!("{next_line}    {row}"));
+            vault.drawing = rows.collect::<String>() + &next_line;
+        }
         for step in &steps {
             let layout = PrettyConfig::new()
                 .new_line("\n        ")
@@ -76,15 +79,39 @@ impl Recipe {
     }
 }
 
-/// Lays out the rows of each vault's drawing anew, which does not change the vault.
-fn redraw_vaults(steps: &mut [Step], join: impl Fn(&[&str]) -> String) {
-    for step in steps {
-        let Step::Vaults(step) = step else { continue };
-        for vault in &mut step.vaults {
-            let rows: Vec<_> = typed::rows(&vault.drawing).map(|row| row.text).collect();
-            vault.drawing = join(&rows);
-        }
-    }
+fn vaults(steps: &mut [Step]) -> impl Iterator<Item = &mut Vault> {
+    steps.iter_mut().flat_map(|step| match step {
+        Step::Vaults(step) => &mut step.vaults[..],
+        _ => &mut [],
+    })
+}
+
+/// All that matters of a drawing: how it is indented does not.
+fn drawn_rows(vault: &Vault) -> impl Iterator<Item = &str> {
+    typed::rows(&vault.drawing).map(|row| row.text)
+}
+
+/// Refuses an unsound vault at its place in `text`, the file that it was read from.
+fn check_vault(vault: &Vault, text: &str) -> Result<(), FormatError> {
+    let Err(fault) = vault.check() else {
+        return Ok(());
+    };
+    // A drawing that is written with escapes, or twice, has no one place.
+    let quoted = format!("\"{}\"", vault.drawing);
+    let mut copies = text.match_indices(&quoted);
+    let (Some((quote, _)), None) = (copies.next(), copies.next()) else {
+        return Err(Problem::Malformed(fault.of(vault).advice).into());
+    };
+    let lines = text[..=quote].lines();
+    let (lines_before, opening) = lines.enumerate().last().unwrap_or_default();
+    let (line, column) = fault.place.unwrap_or((1, 0));
+    let columns_before = if line == 1 {
+        opening.chars().count()
+    } else {
+        0
+    };
+    let advice = format!("vault `{:.64}`: {}", vault.name, fault.cause.advice);
+    Err(Problem::Malformed(advice).at(lines_before + line, columns_before + column))
 }
 
 /// RON without double parentheses and `Some(..)`.

@@ -49,6 +49,12 @@ impl Vault {
         self.markers.insert(glyph, tag.into());
         self
     }
+
+    /// Finds what the `vaults` step would refuse, while the place in a recipe file is still known.
+    #[cfg(feature = "serde")]
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        Drawing::parse(self).map(drop)
+    }
 }
 
 impl Default for Vault {
@@ -68,6 +74,31 @@ impl Default for Vault {
 
 const MAX_SIDE: usize = 256;
 
+/// What is wrong with a vault.
+pub(crate) struct Fault {
+    pub cause: StepError,
+    /// The line and column in the drawing, if one tile is to blame.
+    pub place: Option<(usize, usize)>,
+}
+
+impl From<StepError> for Fault {
+    fn from(cause: StepError) -> Self {
+        Self { cause, place: None }
+    }
+}
+
+impl Fault {
+    /// Names the vault and the place in its drawing.
+    pub fn of(self, vault: &Vault) -> StepError {
+        let place = self
+            .place
+            .map(|(line, column)| format!(", line {line}, column {column}"));
+        let (name, place) = (&vault.name, place.unwrap_or_default());
+        let advice = format!("vault `{name:.64}`{place}: {}", self.cause.advice);
+        StepError::new(self.cause.parameter, advice)
+    }
+}
+
 /// A vault that has been read and found sound.
 pub(super) struct Drawing<'a> {
     pub name: &'a str,
@@ -78,28 +109,31 @@ pub(super) struct Drawing<'a> {
 
 impl<'a> Drawing<'a> {
     pub fn read(vault: &'a Vault) -> Result<Self, StepError> {
+        Self::parse(vault).map_err(|fault| fault.of(vault))
+    }
+
+    fn parse(vault: &'a Vault) -> Result<Self, Fault> {
         check_tag("name", &vault.name)?;
-        let fault =
-            |what: String| StepError::new("drawing", format!("vault `{}`{what}", vault.name));
+        let fault = |what: &str| Fault::from(StepError::new("drawing", what));
         for (&glyph, tag) in &vault.markers {
             check_tag("markers", tag)?;
             if Tile::from_glyph(glyph).is_some() {
                 let advice = format!("{glyph:?} is a tile; use a character other than # . + ~");
-                return Err(StepError::new("markers", advice));
+                return Err(StepError::new("markers", advice).into());
             }
         }
         let rows: Vec<_> = typed::rows(&vault.drawing).take(MAX_SIDE + 1).collect();
         let width = rows.first().map_or(0, |row| row.text.chars().count());
         if width == 0 || width.max(rows.len()) > MAX_SIDE {
-            return Err(fault(format!(" needs 1 to {MAX_SIDE} rows and columns")));
+            return Err(fault(&format!("it needs 1 to {MAX_SIDE} rows and columns")));
         }
         let fault_at = |pos: IVec2, what: &str| {
             let row = &rows[rows.len() - 1 - pos.y as usize];
-            fault(format!(
-                ", line {}, column {}: {what}",
-                row.line,
-                row.column + pos.x as usize
-            ))
+            let place = Some((row.line, row.column + pos.x as usize));
+            Fault {
+                place,
+                ..fault(what)
+            }
         };
 
         let mut layout = Layout::solid(UVec2::new(width as u32, rows.len() as u32));
@@ -130,9 +164,7 @@ impl<'a> Drawing<'a> {
         let mut flood = Flood::default();
         flood.sweep(&layout, entrances.map(|(pos, _)| layout.index(pos)));
         if flood.reached().is_empty() {
-            return Err(fault(
-                " has no entrance; put a + or . in its outer wall".into(),
-            ));
+            return Err(fault("it has no entrance; put a + or . in its outer wall"));
         }
         if let Some(cell) = flood.missed() {
             return Err(fault_at(

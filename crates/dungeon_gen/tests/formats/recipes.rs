@@ -69,6 +69,7 @@ fn tags_and_markers_stay_text() {
     for tag in ["\"), rim, (\"", "a\\b\"#", "two\r\nlines", "鬼\0"] {
         let vault = Vault::new(tag, "\"\\#\n'+#")
             .with_marker('\'', tag)
+            .with_marker('"', tag)
             .with_marker('\\', tag);
         let recipe = Recipe::cave()
             .with_step(Vaults::new([vault]))
@@ -132,6 +133,45 @@ fn mistakes_get_a_place_and_what_would_work() {
 }
 
 #[test]
+fn a_misdrawn_vault_gets_its_place_in_the_file() {
+    for (row, expected) in [
+        (
+            "#..?..#",
+            "line 15, column 28: vault `crypt`: '?' is unknown",
+        ),
+        (
+            "#....#",
+            "line 15, column 31: vault `crypt`: this row has 6",
+        ),
+        (
+            "##....#",
+            "line 14, column 26: vault `crypt`: this tile cannot",
+        ),
+    ] {
+        let file = SAMPLE.replace("#.....#", row).replace("#$.~", "#$#~");
+        for file in [file.replace('\n', "\r\n"), file] {
+            assert!(
+                complaint(&file).starts_with(expected),
+                "{}",
+                complaint(&file)
+            );
+        }
+    }
+    for (drawing, expected) in [
+        ("#?+", "line 1, column 48: vault `é`: '?' is unknown"),
+        ("###", "line 1, column 46: vault `é`: it has no entrance"),
+        ("#+\\n#?", "vault `é`, line 2, column 2: '?' is unknown"),
+    ] {
+        let file = format!("(steps: [vaults(vaults: [(name: \"é\", drawing:\"{drawing}\")])])");
+        assert!(
+            complaint(&file).starts_with(expected),
+            "{}",
+            complaint(&file)
+        );
+    }
+}
+
+#[test]
 fn files_past_the_limits_are_refused() {
     assert!(complaint("(size: (60000, 60000))").contains("cannot be 60000x60000"));
     let many_steps = format!("(steps: [{}])", "rim,".repeat(65));
@@ -170,7 +210,7 @@ proptest::proptest! {
     fn a_damaged_recipe_is_refused_at_a_place_or_read_exactly(file in crate::damaged(SAMPLE)) {
         match Recipe::from_ron(&file) {
             Ok(recipe) => assert_eq!(Recipe::from_ron(&recipe.to_ron().unwrap()), Ok(recipe)),
-            Err(error) => assert!(error.place.unwrap().line <= file.lines().count() + 1),
+            Err(error) => assert!(error.to_string().contains("line "), "{error}"),
         }
     }
 }
