@@ -1,0 +1,9 @@
+//! Makes `cargo test` compile the Rust blocks of the manual.
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("recipes.md")]
+mod recipes {}
