@@ -14,6 +14,7 @@ use std::process::ExitCode;
 const TABLES: &[(&str, fn())] = &[
     ("peers", peers::run),
     ("scaling", scaling::run),
+    ("formats", scaling::run_formats),
     ("queries", queries::run),
     ("query-scaling", queries::run_scaling),
 ];

@@ -6,8 +6,8 @@ use dungeon_gen::{
     steps::{Ends, Maze, MazeMethod},
 };
 use mapgen::{
-    AreaStartingPosition, BspInterior, CellularAutomata, CullUnreachable, DistantExit, MapBuilder,
-    NoiseGenerator, XStart, YStart,
+    AreaStartingPosition, BspInterior, CellularAutomata, CullUnreachable, DistantExit,
+    DrunkardsWalk, MapBuilder, NearestCorridors, NoiseGenerator, SimpleRooms, XStart, YStart,
 };
 use rand::{
     SeedableRng,
@@ -101,6 +101,27 @@ pub fn run() {
             job(|seed| finish_mapgen(MapBuilder::new(w, h).with(BspInterior::new()), seed)),
         ]);
         row("`bsp`", ours, &[("mapgen", peer)], 5);
+
+        // mapgen's rooms stop at 30 whatever the size, so only the small map is the same job.
+        if n == 0 {
+            let [rooms, peer_rooms, drunkard, peer_drunkard] = medians([
+                finished(Recipe::rooms()),
+                job(|seed| {
+                    let mut builder = MapBuilder::new(w, h);
+                    builder.with(SimpleRooms::new());
+                    finish_mapgen(builder.with(NearestCorridors::new()), seed)
+                }),
+                finished(Recipe::drunkard()),
+                job(|seed| {
+                    finish_mapgen(
+                        MapBuilder::new(w, h).with(DrunkardsWalk::open_halls()),
+                        seed,
+                    )
+                }),
+            ]);
+            row("`rooms`", rooms, &[("mapgen", peer_rooms)], 3);
+            row("`drunkard`", drunkard, &[("mapgen", peer_drunkard)], 3);
+        }
 
         // amaze counts junctions, and irrgarten takes odd sizes only.
         let (across, up) = ((w - 1) / 2, (h - 1) / 2);

@@ -1,7 +1,10 @@
-//! Time per tile of every preset and step, from small to huge and at awkward sizes.
+//! Time per tile of every preset, step and file format, from small to huge and at awkward sizes.
+
+use std::{hint::black_box, io::sink};
 
 use dungeon_gen::{
-    Recipe, Step,
+    Map, Recipe, Step,
+    picture::{self, Style},
     steps::{Amount, Ends, Locks, Maze, MazeMethod, Vaults},
 };
 
@@ -92,4 +95,42 @@ pub fn run() {
             },
         );
     }
+}
+
+pub fn run_formats() {
+    columns("Format, ns per tile");
+    let recipe = |width, height| Recipe::labyrinth().with_size(width, height);
+    let map = |width, height| recipe(width, height).generate(1).expect("a valid recipe");
+    let writing = |name: &str, write: fn(&Map)| {
+        row(name, |width, height| {
+            let map = map(width, height);
+            job(move |_| write(&map))
+        });
+    };
+    let reading = |name: &str, write: fn(&Map) -> String, read: fn(&str) -> Option<Map>| {
+        row(name, |width, height| {
+            let file = write(&map(width, height));
+            job(move |_| read(&file).expect("our own file"))
+        });
+    };
+    writing("write text", |map| drop(black_box(map.to_string())));
+    reading("read and check text", Map::to_string, |file| {
+        file.parse().ok()
+    });
+    writing("write JSON", |map| drop(black_box(map.to_json())));
+    reading(
+        "read and check JSON",
+        |map| map.to_json().expect("within the limit"),
+        |file| Map::from_json(file).ok(),
+    );
+    writing("write PNG", |map| {
+        picture::write_png(sink(), map, 1, Style::default()).expect("a picture");
+    });
+    writing("write TMX", |map| {
+        picture::write_tmx(sink(), map, 1, Style::default(), "tiles.png").expect("an export");
+    });
+    row("write GIF", |width, height| {
+        let (_, replay) = recipe(width, height).record(1, 0).expect("a valid recipe");
+        job(move |_| picture::write_gif(sink(), &replay, 1, Style::default()).expect("a picture"))
+    });
 }

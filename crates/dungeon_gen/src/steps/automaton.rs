@@ -203,12 +203,8 @@ impl<S: Simd> Edges<S> {
         let Grid { across, up, .. } = *grid;
         let (mut long_up, mut from_below, mut from_above) = ([0; 16], [0; 32], [0; 32]);
         long_up[..up.long].fill(u16::MAX);
-        for byte in 0..2 * up.blocks {
-            let above = if byte + 2 < 2 * up.blocks {
-                byte + 2
-            } else {
-                byte % 2
-            };
+        let aboves = (2..2 * up.blocks).chain(0..2);
+        for (byte, above) in aboves.enumerate() {
             from_above[byte] = above as u8;
             from_below[above] = byte as u8;
         }

@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
         candidates.remove(best.from);
         let mut latest = best;
         let sweeps = (WORK / self.draft.cells.len()).clamp(SWEEPS.0, SWEEPS.1);
-        for _ in 1..sweeps / 2 {
+        for rounds_left in (0..sweeps / 2 - 1).rev() {
             let middle = self
                 .flood
                 .way_back(self.draft, latest.to)
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
                 best = latest;
             }
             candidates.remove(outer);
-            if self.rule_out(&mut candidates, best.steps).is_none() {
+            if rounds_left == 0 || self.rule_out(&mut candidates, best.steps).is_none() {
                 break;
             }
         }

@@ -79,7 +79,7 @@ impl Rooms {
                 let mut offset = center - size / 2 - ground.min;
                 if self.aligned {
                     size = (size - 1) | 1;
-                    offset = offset & !1;
+                    offset &= !1;
                 }
                 let offset = offset.clamp(IVec2::ZERO, ground.size() - size);
                 let room = TileRect::new(ground.min + offset, size);
