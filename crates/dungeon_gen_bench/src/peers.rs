@@ -3,7 +3,7 @@
 use amaze::generators::{MazeGenerator2D, RecursiveBacktracker4, Wilson4};
 use dungeon_gen::{
     Recipe, Rng,
-    steps::{Ends, Maze, MazeMethod},
+    steps::{End, Ends, Maze, MazeMethod},
 };
 use mapgen::{
     AreaStartingPosition, BspInterior, CellularAutomata, CullUnreachable, DistantExit,
@@ -83,7 +83,12 @@ pub fn run() {
             until(Recipe::labyrinth(), "automaton"),
             job(|seed| byte_automaton(w, h, seed)),
         ]);
-        row("automaton alone", ours, &[("byte loop", peer)], 50);
+        row(
+            "automaton alone",
+            ours,
+            &[("byte loop", peer)],
+            [3, 50, 50][n],
+        );
 
         let [ours, peer] = medians([
             until(Recipe::cave(), "smooth"),
@@ -104,8 +109,14 @@ pub fn run() {
 
         // mapgen's rooms stop at 30 whatever the size, so only the small map is the same job.
         if n == 0 {
-            let [rooms, peer_rooms, drunkard, peer_drunkard] = medians([
+            let start = End::At(Recipe::DEFAULT_SIZE.as_ivec2() / 2);
+            let from_middle = Ends {
+                start,
+                ..Ends::FARTHEST
+            };
+            let [rooms, one_search, peer_rooms, drunkard, peer_drunkard] = medians([
                 finished(Recipe::rooms()),
+                finished(Recipe::rooms().with_ends(from_middle)),
                 job(|seed| {
                     let mut builder = MapBuilder::new(w, h);
                     builder.with(SimpleRooms::new());
@@ -120,6 +131,12 @@ pub fn run() {
                 }),
             ]);
             row("`rooms`", rooms, &[("mapgen", peer_rooms)], 3);
+            row(
+                "`rooms`, start in the middle",
+                one_search,
+                &[("mapgen", peer_rooms)],
+                3,
+            );
             row("`drunkard`", drunkard, &[("mapgen", peer_drunkard)], 3);
         }
 
