@@ -1,10 +1,6 @@
 //! Work on all cores, results in order.
 
-use std::{
-    num::NonZero,
-    sync::mpsc,
-    thread::{self, available_parallelism},
-};
+use std::sync::mpsc;
 
 /// Small maps are handed over in batches of about this many tiles, because waking a thread costs
 /// more than making one.
@@ -21,7 +17,7 @@ pub fn in_order<T: Send, E: Send>(
     mut take: impl FnMut(Vec<T>) -> Result<(), E>,
 ) -> Result<(), E> {
     let tiles_each = tiles_each.max(256);
-    let cores = available_parallelism().map_or(1, NonZero::get) as u64;
+    let cores = rayon::current_num_threads() as u64;
     let threads = cores.min(count).min(TILES_AT_ONCE / tiles_each).max(1);
     let batch = (BATCH_TILES / tiles_each).min(count / threads / 4).max(1);
     let batches = count.div_ceil(batch);
@@ -37,10 +33,11 @@ pub fn in_order<T: Send, E: Send>(
             }
         }
     };
-    thread::scope(|scope| {
+    // Each task keeps its thread to the end, which is why there are no more tasks than threads.
+    rayon::in_place_scope(|scope| {
         let start = |thread| {
             let (sender, receiver) = mpsc::sync_channel(1);
-            scope.spawn(move || work(thread, sender));
+            scope.spawn(move |_| work(thread, sender));
             receiver
         };
         let receivers: Vec<_> = (0..threads).map(start).collect();
@@ -76,12 +73,12 @@ mod tests {
 
     #[test]
     fn threads_wait_for_the_taker() {
-        let cores = available_parallelism().map_or(1, NonZero::get) as u64;
+        let cores = rayon::current_num_threads() as u64;
         let made = AtomicU64::new(0);
         let make = |_| Ok(made.fetch_add(1, Ordering::Relaxed));
         let mut taken = 0;
         let result = in_order(u64::MAX, BATCH_TILES, make, |_| {
-            thread::yield_now();
+            std::thread::yield_now();
             taken += 1;
             assert!(made.load(Ordering::Relaxed) <= taken + 2 * cores);
             if taken == 200 { Err("enough") } else { Ok(()) }
