@@ -7,3 +7,7 @@ mod readme {}
 #[cfg(doctest)]
 #[doc = include_str!("recipes.md")]
 mod recipes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("queries.md")]
+mod queries {}

@@ -43,17 +43,17 @@ impl Files {
         });
         ui.horizontal(|ui| {
             let path = PathBuf::from(&self.name);
-            if ui.button("Save recipe").clicked()
-                || crate::shortcut(ui, egui::Modifiers::COMMAND, egui::Key::S)
-            {
+            let context = ui.ctx().clone();
+            let command =
+                |key| context.input_mut(|it| it.consume_key(egui::Modifiers::COMMAND, key));
+            if ui.button("Save recipe").clicked() || command(egui::Key::S) {
                 self.save(path.with_extension("ron"), recipe.to_ron());
             }
             let save_map = ui
                 .button("Save map")
                 .on_hover_text("The level on show, as JSON");
             if let Some(map) = map
-                && (save_map.clicked()
-                    || crate::shortcut(ui, egui::Modifiers::COMMAND, egui::Key::E))
+                && (save_map.clicked() || command(egui::Key::E))
             {
                 self.save(path.with_extension("json"), map.to_json());
             }

@@ -6,7 +6,7 @@ use bevy_egui::egui;
 
 const MAX_ZOOM: f32 = 8.0;
 /// How much of the canvas a fitted level fills.
-const FIT: f32 = 0.96;
+const FIT: f32 = 0.93;
 
 pub fn plugin(app: &mut App) {
     app.world_mut().spawn((Camera2d, Msaa::Off));

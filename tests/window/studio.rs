@@ -9,7 +9,7 @@ use crate::harness::Example;
 
 /// Where the default layout has them.
 const ADD_A_STEP: (u32, u32) = (267, 155);
-const LOCKS_IN_MENU: (u32, u32) = (262, 538);
+const LOCKS_IN_MENU: (u32, u32) = (262, 588);
 const REMOVE_FIRST_STEP: (u32, u32) = (284, 188);
 
 fn shows(picture: &RgbImage, color: [u8; 3]) -> bool {

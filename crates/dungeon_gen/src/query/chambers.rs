@@ -53,11 +53,8 @@ pub(super) fn label(layout: &Layout, open: &Bits, labels: &mut [u32], first_labe
 
 /// The cells of `open` that are part of a 3x3 square within it.
 fn wide_ground(layout: &Layout, open: &Bits) -> Bits {
-    let axes = [1, layout.stride() as isize];
-    let shrink = |set: Bits, by: isize| set.neighbours(by).and(&set.neighbours(-by)).and(&set);
-    let grow = |set: Bits, by: isize| set.neighbours(by).or(&set.neighbours(-by)).or(&set);
-    let middles = axes.into_iter().fold(open.clone(), shrink);
-    axes.into_iter().fold(middles, grow)
+    let corners = open.run_starts(1, 3).run_starts(layout.stride(), 3);
+    corners.extended(1, 3).extended(layout.stride(), 3)
 }
 
 /// How far each cell is from the edge of `open`, in one pass up the map and one down.

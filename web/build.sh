@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Builds the crawler and the studio for the browser, into a folder that any static host can serve.
+# Usage: web/build.sh [FOLDER]    (default: web/dist)
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+out=${1:-$root/web/dist}
+target_dir=${CARGO_TARGET_DIR:-$root/target}
+target=wasm32-unknown-unknown
+
+fail() {
+  echo "error: $1" >&2
+  exit 1
+}
+
+# Checked first, because the build takes long.
+[[ -d $(rustc --print target-libdir --target "$target") ]] ||
+  fail "Rust's browser target is missing; run: rustup target add $target"
+version=$(cargo pkgid --manifest-path "$root/Cargo.toml" wasm-bindgen)
+version=${version##*@}
+[[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
+  fail "wasm-bindgen $version is needed; run: cargo install --locked wasm-bindgen-cli@$version"
+
+# One invocation, so that both examples share one build of Bevy.
+cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" --target "$target" \
+  --profile web --package dungeon_gen_examples --features studio --example crawler --example studio
+
+for example in crawler studio; do
+  wasm-bindgen --target web --no-typescript --remove-name-section --out-name app \
+    --out-dir "$out/$example" "$target_dir/$target/web/examples/$example.wasm"
+  cp "$root/web/page/example.html" "$out/$example/index.html"
+done
+cp "$root"/web/page/{index.html,loader.js,style.css} "$out"
+echo "Built. To try it: python3 -m http.server --bind 127.0.0.1 --directory $(printf %q "$out")"
