@@ -5,8 +5,9 @@
 //! cargo bench --profile dev --bench frame
 //! ```
 //!
-//! The view is 1280x720 and the renderer runs on the main thread, so a frame is all the work that
-//! the CPU does for it. The wait for the GPU is given apart, since a software driver dwarfs the rest.
+//! The renderer runs on the main thread and a frame ends when the GPU is done, so nothing is hidden.
+//! The camera sees what a 1280x720 window would, but draws it into 160x90 pixels: a software driver
+//! would otherwise spend so long on filling pixels that its jitter drowned everything else.
 
 #[path = "../tests/window/offscreen.rs"]
 mod offscreen;
@@ -18,14 +19,13 @@ use bevy_dungeon_gen::{dungeon_gen::art::terrain_index, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use steps::{Amount, Spawns};
 
-const IDLE_FRAMES: usize = 40;
+const IDLE_FRAMES: usize = 15;
 /// Removals, and the entities of a large map, are dealt with up to this many frames late.
 const FRAMES_AFTER: usize = 2;
 
-/// Milliseconds.
+/// Medians, in milliseconds.
 struct Costs {
     idle: f64,
-    gpu: f64,
     /// Over the frame of the new level and those just after, less as many idle frames.
     extra: f64,
     /// The longest frame from the request on.
@@ -37,8 +37,8 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    println!("| Level | Idle frame | Wait for GPU | Extra for a new level | Worst frame |");
-    println!("|---|---|---|---|---|");
+    println!("| Level | Idle frame | Extra for a new level | Worst frame |");
+    println!("|---|---|---|---|");
     let labyrinth = |side| Recipe::labyrinth().with_size(side, side);
     let bats = Spawns::new("bat", Amount::Density(0.01));
     let rooms = |side| {
@@ -47,19 +47,23 @@ fn main() {
             .with_step(bats.clone())
     };
 
-    let [small, medium, huge] =
-        [256, 1024, 4096].map(|side| row("labyrinth", side, plugin(labyrinth(side), ())));
+    let plain = |side| row("labyrinth", side, plugin(labyrinth(side), (), 1.0));
+    let [_, small, medium, huge] = [128, 256, 1024, 4096].map(plain);
     let [small_game, huge_game] = [256, 4096].map(|side| {
-        let costs = plugin(rooms(side), (DungeonWalls, DungeonFog::default()));
+        let costs = plugin(rooms(side), (DungeonWalls, DungeonFog::default()), 1.0);
         row("rooms with spawn points, fog and walls", side, costs)
     });
+    for (name, zoom) in [
+        ("labyrinth at 5 pixels a tile", 3.2),
+        ("labyrinth, all in view", 100.0),
+    ] {
+        row(name, 4096, plugin(labyrinth(4096), (), zoom));
+    }
     let [_, usual] =
         [256, 1024].map(|side| row("despawn and respawn", side, respawn(labyrinth(side))));
 
-    println!(
-        "\nExtra at 1024x1024, despawn and respawn / plugin: {:.0}x",
-        usual.extra / medium.extra
-    );
+    let gain = usual.extra / medium.extra;
+    println!("\nExtra at 1024x1024, despawn and respawn / plugin: {gain:.0}x");
     for (name, small, huge) in [("labyrinth", small, huge), ("rooms", small_game, huge_game)] {
         let (idle, extra) = (huge.idle / small.idle, huge.extra / small.extra);
         println!("4096x4096 / 256x256, {name}: idle {idle:.2}x, extra {extra:.2}x");
@@ -67,20 +71,20 @@ fn main() {
 }
 
 fn row(name: &str, side: u32, costs: Costs) -> Costs {
-    let Costs {
-        idle,
-        gpu,
-        extra,
-        worst,
-    } = costs;
-    println!(
-        "| {name}, {side}x{side} | {idle:.1} ms | {gpu:.1} ms | {extra:.1} ms | {worst:.1} ms |"
-    );
+    let Costs { idle, extra, worst } = costs;
+    println!("| {name}, {side}x{side} | {idle:.1} ms | {extra:.1} ms | {worst:.1} ms |");
     costs
 }
 
-fn plugin(recipe: Recipe, extras: impl Bundle) -> Costs {
-    let (mut app, _) = offscreen::app(1280, 720);
+fn app(zoom: f32) -> App {
+    let (mut app, camera) = offscreen::app(160, 90);
+    let scale = Transform::from_scale(Vec2::splat(8.0 * zoom).extend(1.0));
+    app.world_mut().entity_mut(camera).insert(scale);
+    app
+}
+
+fn plugin(recipe: Recipe, extras: impl Bundle, zoom: f32) -> Costs {
+    let mut app = app(zoom);
     let entity = app.world_mut().spawn((Dungeon::new(recipe), extras)).id();
     app.add_observer(
         |ready: On<DungeonReady>, fog: Query<&DungeonFog>, mut commands: Commands| {
@@ -99,7 +103,7 @@ fn plugin(recipe: Recipe, extras: impl Bundle) -> Costs {
             .count()
             == 0
         {
-            frames.push(frame(app).0);
+            frames.push(frame(app));
         }
         frames
     })
@@ -113,7 +117,7 @@ struct Respawn {
 
 /// Making the map is not counted.
 fn respawn(recipe: Recipe) -> Costs {
-    let (mut app, _) = offscreen::app(1280, 720);
+    let mut app = app(1.0);
     let texture = built_in_texture(&mut app);
     app.insert_resource(Respawn {
         texture,
@@ -124,7 +128,7 @@ fn respawn(recipe: Recipe) -> Costs {
     measure(&mut app, 3, |app| {
         seed += 1;
         app.world_mut().resource_mut::<Respawn>().next = Some(recipe.generate(seed).unwrap());
-        vec![frame(app).0]
+        vec![frame(app)]
     })
 }
 
@@ -182,43 +186,27 @@ fn built_in_texture(app: &mut App) -> TilemapTexture {
     texture
 }
 
-/// Medians. `new_level` runs frames up to the one that shows a new level, and returns their times.
+/// `new_level` runs frames up to the one that shows a new level, and returns their times.
 fn measure(app: &mut App, rounds: usize, mut new_level: impl FnMut(&mut App) -> Vec<f64>) -> Costs {
     new_level(app);
-    (0..10).for_each(|_| _ = frame(app));
-    let (idle, gpu) = (0..IDLE_FRAMES).map(|_| frame(app)).unzip();
-    let idle = median(idle);
     let round = |_| {
+        let idle = median((0..IDLE_FRAMES).map(|_| frame(app)).collect());
         let mut frames = new_level(app);
-        frames.extend((0..FRAMES_AFTER).map(|_| frame(app).0));
-        let extra: f64 = frames
-            .iter()
-            .rev()
-            .take(FRAMES_AFTER + 1)
-            .map(|time| time - idle)
-            .sum();
-        (extra, frames.into_iter().fold(0.0, f64::max))
+        frames.extend((0..FRAMES_AFTER).map(|_| frame(app)));
+        let last = frames.iter().rev().take(FRAMES_AFTER + 1);
+        let extra = last.map(|time| time - idle).sum::<f64>();
+        (idle, extra, frames.into_iter().fold(0.0, f64::max))
     };
-    let (extra, worst) = (0..rounds).map(round).unzip();
-    Costs {
-        idle,
-        gpu: median(gpu),
-        extra: median(extra),
-        worst: median(worst),
-    }
+    let (idle, extra, worst) = (0..rounds).map(round).collect();
+    let [idle, extra, worst] = [idle, extra, worst].map(median);
+    Costs { idle, extra, worst }
 }
 
-/// The CPU's time, and the wait for the GPU after it.
-fn frame(app: &mut App) -> (f64, f64) {
+fn frame(app: &mut App) -> f64 {
     let start = Instant::now();
     app.update();
-    let cpu = milliseconds(start);
     offscreen::wait_for_gpu(app);
-    (cpu, milliseconds(start) - cpu)
-}
-
-fn milliseconds(since: Instant) -> f64 {
-    since.elapsed().as_secs_f64() * 1000.0
+    start.elapsed().as_secs_f64() * 1000.0
 }
 
 fn median(mut times: Vec<f64>) -> f64 {

@@ -13,8 +13,9 @@ fn main() {
 
 fn setup(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Text::new(
-        "Left: dig, open doors   Right: build   Middle: flood",
+    commands.spawn((
+        Text::new("Left: dig, open doors   Right: build   Middle: flood"),
+        BackgroundColor(Color::BLACK),
     ));
     commands.spawn(Dungeon::new(Recipe::rooms().with_size(80, 45)));
 }

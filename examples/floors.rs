@@ -14,7 +14,7 @@ fn main() {
 
 fn setup(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Text::default());
+    commands.spawn((Text::default(), BackgroundColor(Color::BLACK)));
     commands.spawn(Dungeon::new(Recipe::catacombs().with_size(80, 45)));
 }
 

@@ -13,10 +13,12 @@ fn main() {
 
 fn setup(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Text::new("Arrows: move   Z, X: zoom   R: new level"));
     commands.spawn((
-        Dungeon::new(Recipe::cave().with_size(4096, 4096)),
-        DungeonTheme(Theme::Cavern),
+        Text::new("Arrows: move   Z, X: zoom   R: new level"),
+        BackgroundColor(Color::BLACK),
+    ));
+    commands.spawn((
+        Dungeon::new(Recipe::rooms().with_size(4096, 4096)),
         RegenerateOnKey(KeyCode::KeyR),
     ));
 }

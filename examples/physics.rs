@@ -21,7 +21,10 @@ fn main() {
 fn setup(mut commands: Commands) {
     let coins = Spawns::new("coin", Amount::Count(60));
     commands.spawn(Camera2d);
-    commands.spawn(Text::new("Space: dig under the coins   R: new level"));
+    commands.spawn((
+        Text::new("Space: dig under the coins   R: new level"),
+        BackgroundColor(Color::BLACK),
+    ));
     commands.spawn((
         Dungeon::new(Recipe::cave().with_size(80, 45).with_step(coins)),
         DungeonWalls,
@@ -50,14 +53,14 @@ fn add_collider(
 }
 
 fn add_coin(added: On<Add, DungeonSpawn>, mut commands: Commands) {
-    let body = (
+    commands.entity(added.entity).insert((
+        DungeonFigure::new(Figure::Coin),
         RigidBody::Dynamic,
         Collider::circle(5.0),
         Restitution::new(0.9),
-    );
-    commands
-        .entity(added.entity)
-        .insert((body, DungeonFigure::new(Figure::Coin)));
+        // A sleeping body would not notice its ground being dug away.
+        SleepingDisabled,
+    ));
 }
 
 fn dig(coins: Query<&GlobalTransform, With<DungeonSpawn>>, mut dungeons: Dungeons) -> Result {

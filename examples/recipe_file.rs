@@ -19,7 +19,7 @@ fn main() {
 
 fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(Camera2d);
-    commands.spawn(Text::default());
+    commands.spawn((Text::default(), BackgroundColor(Color::BLACK)));
     commands.spawn((
         DungeonRecipe(assets.load("keep.recipe.ron")),
         RegenerateOnKey(KeyCode::KeyR),

@@ -13,7 +13,7 @@ fn main() {
 
 fn setup(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Text::default());
+    commands.spawn((Text::default(), BackgroundColor(Color::BLACK)));
     commands.spawn((
         Dungeon::new(Recipe::labyrinth().with_size(64, 40)),
         DungeonReplay {

@@ -19,7 +19,10 @@ fn main() {
 
 fn setup(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Text::new("Mouse: explore   S: save   R: new level   L: load"));
+    commands.spawn((
+        Text::new("Mouse: explore   S: save   R: new level   L: load"),
+        BackgroundColor(Color::BLACK),
+    ));
     commands.spawn(DungeonViewer::default());
     commands.spawn((
         Dungeon::new(Recipe::cave().with_size(80, 45)),

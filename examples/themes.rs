@@ -13,7 +13,10 @@ fn main() {
 
 fn setup(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Text::new("T: next theme   R: new level"));
+    commands.spawn((
+        Text::new("T: next theme   R: new level"),
+        BackgroundColor(Color::BLACK),
+    ));
     commands.spawn((
         Dungeon::new(Recipe::accretion().with_size(80, 45)),
         DungeonTheme(Theme::Garden),

@@ -77,7 +77,7 @@ pub struct DungeonFog {
 
 impl Default for DungeonFog {
     fn default() -> Self {
-        Self::new(Color::WHITE, Color::srgb(0.3, 0.32, 0.44), Color::BLACK)
+        Self::new(Color::WHITE, Color::srgb(0.4, 0.43, 0.58), Color::BLACK)
     }
 }
 
