@@ -213,7 +213,7 @@ fn a_detour_costs_score_and_the_next_floor_is_larger_and_different() {
         game.the::<DungeonMap>()
             .unwrap()
             .size()
-            .cmpgt(UVec2::new(26, 16))
+            .cmpgt(UVec2::new(26, 13))
             .all()
     );
 }
@@ -253,7 +253,7 @@ fn death_starts_a_new_run() {
 
 #[test]
 fn tab_reaches_every_preset_at_the_smallest_size() {
-    let mut game = Game::start("--seed 1 --size 16x16", 60);
+    let mut game = Game::start("--seed 1 --size 13x13", 60);
     for _ in 0..2 {
         let mut missing = Vec::from(Recipe::PRESETS);
         for _ in Recipe::PRESETS {

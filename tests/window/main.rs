@@ -5,6 +5,7 @@
 //! xvfb-run -s "-screen 0 1280x720x24" cargo test -- --ignored --test-threads=1
 //! ```
 
+mod crawler;
 mod examples;
 mod expected;
 mod harness;

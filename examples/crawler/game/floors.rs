@@ -24,7 +24,7 @@ const GENERATORS: [(&str, Theme); Recipe::PRESETS.len()] = [
     ("drunkard", Theme::Cavern),
     ("catacombs", Theme::Glacier),
 ];
-const GROWTH: UVec2 = UVec2::new(5, 3);
+const GROWTH: UVec2 = UVec2::new(5, 4);
 const CELEBRATION_SECONDS: f32 = 2.5;
 
 pub fn plugin(app: &mut App) {
@@ -103,7 +103,7 @@ impl Run {
                 })
                 .with_step(Spawns {
                     place: Place::DeadEnds,
-                    ..scatter("chest", 0.008)
+                    ..scatter("chest", 0.01)
                 })
                 .with_step(scatter("coin", 0.012))
                 .with_step(scatter("potion", 0.003));
@@ -120,7 +120,7 @@ impl Run {
 }
 
 fn spawn_dungeon(run: Res<Run>, mut commands: Commands) {
-    let (torchlight, memory) = (Color::srgb(1.0, 0.96, 0.86), Color::srgb(0.3, 0.32, 0.46));
+    let (torchlight, memory) = (Color::srgb(1.0, 0.96, 0.86), Color::srgb(0.42, 0.44, 0.62));
     commands.spawn((
         run.dungeon(),
         DungeonFog::new(torchlight, memory, Color::BLACK),

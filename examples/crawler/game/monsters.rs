@@ -34,10 +34,10 @@ enum Knack {
 
 #[rustfmt::skip]
 pub static SPECIES: [Species; 4] = [
-    Species { tag: "slime",    first_floor: 2, density: 0.008, bounty: 15, health: 2, knack: Knack::Slow },
-    Species { tag: "bat",      first_floor: 3, density: 0.005, bounty: 15, health: 1, knack: Knack::Quick },
-    Species { tag: "skeleton", first_floor: 3, density: 0.004, bounty: 40, health: 3, knack: Knack::Plain },
-    Species { tag: "ghost",    first_floor: 5, density: 0.002, bounty: 50, health: 2, knack: Knack::Ghostly },
+    Species { tag: "slime",    first_floor: 2, density: 0.012, bounty: 15, health: 2, knack: Knack::Slow },
+    Species { tag: "bat",      first_floor: 3, density: 0.007, bounty: 15, health: 1, knack: Knack::Quick },
+    Species { tag: "skeleton", first_floor: 3, density: 0.006, bounty: 40, health: 3, knack: Knack::Plain },
+    Species { tag: "ghost",    first_floor: 5, density: 0.003, bounty: 50, health: 2, knack: Knack::Ghostly },
 ];
 
 pub fn plugin(app: &mut App) {

@@ -4,8 +4,7 @@ use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 use clap::{Parser, value_parser};
 
-/// Every preset works from this size up.
-const MIN_SIDE: u32 = 16;
+const MIN_SIDE: u32 = 13;
 pub const MAX_SIDE: u32 = 512;
 
 /// Find the stairs, floor after floor.
@@ -19,7 +18,7 @@ pub struct Options {
     #[arg(long, default_value = "labyrinth", value_parser = Recipe::PRESETS)]
     pub preset: String,
     /// The size of the first floor in tiles
-    #[arg(long, value_name = "WxH", default_value = "26x16", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "26x13", value_parser = size)]
     pub size: UVec2,
     /// Play this many floors unattended, then exit
     #[arg(long, value_name = "FLOORS", value_parser = value_parser!(u32).range(1..))]

@@ -6,9 +6,9 @@ use bevy_dungeon_gen::prelude::*;
 use crate::game::{controls::Clicked, hero::Hero};
 
 /// About how many pixels of art the side of a square window shows.
-const VIEW: f32 = 330.0;
+const VIEW: f32 = 285.0;
 /// Room for the bars above and below the level, in pixels of art.
-const MARGIN: Vec2 = Vec2::new(0.0, 16.0);
+const MARGIN: Vec2 = Vec2::new(0.0, 14.0);
 const FOLLOW_RATE: f32 = 7.0;
 
 pub fn plugin(app: &mut App) {
@@ -40,9 +40,12 @@ fn follow(
 
     // A whole number of screen pixels to each pixel of art keeps it crisp.
     let mut zoom = (screen.element_product().sqrt() / VIEW).round().max(1.0);
+    let fit = (screen / extent).min_element();
     if replaying {
-        let fit = (screen / extent).min_element();
         zoom = if fit >= 2.0 { fit.floor() } else { fit };
+    } else if !fog.enabled && fit >= (zoom - 1.0).max(2.0) {
+        // A little further out shows the goal too.
+        zoom = fit.floor().min(zoom);
     }
     lens.scale = window.scale_factor() / zoom;
 

@@ -11,7 +11,8 @@ use crate::game::{At, hero::Hero};
 
 /// Of a larger level, the part around the hero is shown.
 const MAX_TILES: IVec2 = IVec2::new(72, 48);
-const PIXELS_A_TILE: f32 = 3.0;
+/// Tiles are as large as they can be within this many pixels.
+const MAX_SIZE: IVec2 = IVec2::new(216, 144);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_minimap)
@@ -68,10 +69,8 @@ fn draw(
 
     let size = map.bounds().size().min(MAX_TILES);
     let corner = (hero.0 - size / 2).clamp(IVec2::ZERO, map.bounds().size() - size);
-    (node.width, node.height) = (
-        px(size.x as f32 * PIXELS_A_TILE),
-        px(size.y as f32 * PIXELS_A_TILE),
-    );
+    let pixels = size * (MAX_SIZE / size).min_element();
+    (node.width, node.height) = (px(pixels.x), px(pixels.y));
     let color = |pos: IVec2, tile| match keys.iter().find(|key| key.pos == pos) {
         _ if pos == hero.0 => [255, 40, 120],
         _ if pos == map.goal() => [255, 230, 0],

@@ -9,7 +9,7 @@ mod way;
 use bevy::prelude::*;
 
 const GOLD: Color = Color::srgb(1.0, 0.82, 0.25);
-const PANEL: Color = Color::srgba(0.03, 0.03, 0.06, 0.9);
+const PANEL: Color = Color::srgb(0.05, 0.05, 0.09);
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((

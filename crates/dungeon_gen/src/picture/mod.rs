@@ -51,7 +51,8 @@ pub enum Detail {
     Auto,
     /// The 16-pixel tileset.
     Tileset,
-    /// A square of one colour, 1 to 8 pixels wide.
+    /// A square of one colour, 1 to 8 pixels wide. The start is blue and the goal pink, with a
+    /// ring around each where the squares are small.
     Blocks,
 }
 

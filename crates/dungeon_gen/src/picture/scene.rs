@@ -17,7 +17,6 @@ use crate::{
 };
 
 const SIDE: usize = Sheet::TILE_SIZE as usize;
-const ROUTE: u8 = b'R';
 
 #[derive(Clone, Copy)]
 enum Mark {
@@ -151,6 +150,7 @@ impl<'a> Scene<'a> {
         for &(pos, mark) in marks {
             let inks = cells[pos.x as usize].as_flattened_mut();
             match mark {
+                Mark::Route(_) if self.layout.door(pos).is_some() => {}
                 Mark::Route(sides) => draw_route(inks, sides),
                 Mark::Figure(figure) => {
                     let pairs = inks
@@ -184,9 +184,9 @@ impl<'a> Scene<'a> {
             .collect();
         for &(pos, mark) in marks {
             blocks[pos.x as usize / step as usize] = match mark {
-                Mark::Route(_) => ROUTE,
-                Mark::Figure(Figure::Start) => b'U',
-                Mark::Figure(Figure::Goal) => b'G',
+                Mark::Route(_) => b'R',
+                Mark::Figure(Figure::Start) => highlight_ink(Highlight::SearchFrom as u8),
+                Mark::Figure(Figure::Goal) => highlight_ink(Highlight::SearchTo as u8),
                 Mark::Figure(Figure::Key(lock)) => lock_ink(lock),
                 Mark::Figure(_) => b'O',
                 Mark::Highlight(highlight) => highlight_ink(highlight as u8),
@@ -202,16 +202,22 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// Draws a line from the middle of a tile to two of its sides.
+/// Draws a golden line with dark edges from the middle of a tile to two of its sides.
 fn draw_route(inks: &mut [u8], sides: [[i8; 2]; 2]) {
-    let span = |direction: i8| match direction {
-        ..0 => 0..10,
-        0 => 6..10,
-        1.. => 6..SIDE,
-    };
-    for [dx, dy] in sides {
-        for y in span(-dy) {
-            inks[y * SIDE..][span(dx)].fill(ROUTE);
+    const GOLD: u8 = b'G';
+    for (paint, middle) in [(b'A', 6..10), (GOLD, 7..9)] {
+        let span = |direction: i8| match direction {
+            ..0 => 0..middle.end,
+            0 => middle.clone(),
+            1.. => middle.start..SIDE,
+        };
+        for [dx, dy] in sides {
+            for y in span(-dy) {
+                // The route may have come this way before.
+                let line = inks[y * SIDE..][span(dx)].iter_mut();
+                line.filter(|ink| **ink != GOLD)
+                    .for_each(|ink| *ink = paint);
+            }
         }
     }
 }
