@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Draws the pictures of docs/gallery.md. Set DUNGEON_GEN to use a command that is already built.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+pictures=docs/images/gallery
+mkdir -p "$pictures"
+
+dungeon_gen() {
+    if [[ -v DUNGEON_GEN ]]; then
+        "$DUNGEON_GEN" "$@"
+    else
+        cargo run --quiet --package dungeon_gen_cli -- "$@"
+    fi
+}
+
+# draw NAME STEPS [FLAG...]
+draw() {
+    echo "(version: 1, size: (31, 19), steps: [$2])" |
+        dungeon_gen make - --seed 4 -o "$pictures/$1.png" "${@:3}"
+}
+
+for preset in $(dungeon_gen presets); do
+    dungeon_gen make "$preset" --size 49x31 --seed 4 -o "$pictures/$preset.png"
+done
+
+for method in dig uniform backtrack; do
+    draw "maze-$method" "maze(method: $method)" --theme garden --route
+done
+
+maze='maze(method: backtrack)'
+cave='noise(), smooth(), connect(method: winding)'
+rooms='rooms(), corridors()'
+draw step-loops "$maze, loops(amount: count(14), min_detour: 12)" --theme garden
+draw step-prune "$maze, loops(amount: count(6), min_detour: 12), prune()" --theme garden
+draw step-widen "$maze, widen(width: 2)" --theme garden
+draw step-connect 'rooms(), connect()'
+draw step-lakes "$cave, lakes(amount: count(2), min_size: 4, max_size: 7)" --theme cavern
+draw step-diagonals 'automaton(), rim, connect(method: break_walls), diagonals'
+draw step-doors "$rooms, doors()"
+draw step-vaults "$rooms, vaults()"
+draw step-locks "$rooms, doors(), locks(count: 3)" --route
+draw step-spawns "$maze, spawns(tag: \"chest\", amount: count(5), place: dead_ends),
+    spawns(tag: \"bat\", amount: count(6), spacing: 5)"
+
+for theme in castle cavern garden glacier forge; do
+    draw "theme-$theme" 'accretion(max_size: 9), lakes(amount: count(1), min_size: 4, max_size: 6),
+        doors(), locks(), spawns(tag: "slime", amount: count(3), spacing: 5)' --theme "$theme"
+done
+dungeon_gen make cave --count 6 --size 40x25 --seed 1 --blocks -o "$pictures/contact-sheet.png"
+
+dungeon_gen make labyrinth --size 25x15 --seed 4 -o "$pictures/labyrinth.gif"
+dungeon_gen make maze --size 25x15 --seed 4 --theme garden -o "$pictures/maze.gif"
