@@ -7,6 +7,7 @@ mod game;
 use std::time::Duration;
 
 use bevy::{
+    ecs::schedule::SingleThreadedExecutor,
     input::{
         ButtonState::{self, Pressed, Released},
         InputPlugin,
@@ -42,6 +43,10 @@ impl Game {
         app.insert_resource(TimeUpdateStrategy::ManualDuration(
             Duration::from_secs(1) / frames_a_second,
         ));
+        // Waking threads would take longer than these systems do.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         let mut game = Self(app);
         game.finish_loading();
         game

@@ -74,9 +74,12 @@ impl Controls {
             .iter()
             .rev()
             .filter(|_| self.held_for >= HOLD_SECONDS);
-        (self.taps.pop_front())
-            .or_else(|| held.find(|&&step| is_open(at + step)).copied())
-            .or_else(|| Some(self.path.pop()? - at))
+        let tap = self.taps.pop_front();
+        if let Some(step) = tap.or_else(|| held.find(|&&step| is_open(at + step)).copied()) {
+            self.path.clear();
+            return Some(step);
+        }
+        Some(self.path.pop()? - at)
     }
 }
 
@@ -106,7 +109,6 @@ fn read_keys(
             commands.trigger(action);
         }
         if let Some(&(_, step)) = STEP_KEYS.iter().find(|(key, _)| *key == press.key_code) {
-            controls.path.clear();
             controls.held.push(step);
             controls.taps.push_back(step);
             controls.taps.truncate(MAX_TAPS);

@@ -189,7 +189,7 @@ fn descend(time: Res<Time>, mut phase: ResMut<Phase>, mut commands: Commands) {
 fn obey(
     action: On<Action>,
     root: Single<(Entity, Has<DungeonReplay>), With<Dungeon>>,
-    hero: Single<&Hero>,
+    mut hero: Single<&mut Hero>,
     phase: Res<Phase>,
     mut run: ResMut<Run>,
     mut commands: Commands,
@@ -205,7 +205,7 @@ fn obey(
             return;
         }
         (Action::Continue, Phase::Cleared { .. }) => {
-            run.score += hero.gold;
+            run.score += std::mem::take(&mut hero.gold);
             run.floor += 1;
         }
         (Action::Continue | Action::NewLevel, Phase::Dead) => {

@@ -7,8 +7,6 @@ use super::{At, Blow, STEPS, floors::Run, hero::Hero};
 
 /// From how many steps away a monster notices the hero.
 const HEARING: u32 = 8;
-/// The number of floors after which all but bats take one more blow.
-const TOUGHENING: u32 = 6;
 
 pub struct Species {
     /// Names its spawn points, and its picture.
@@ -62,20 +60,14 @@ impl Monster {
 fn place_monster(
     added: On<Add, DungeonSpawn>,
     spawns: Query<&DungeonSpawn>,
-    run: Res<Run>,
     mut commands: Commands,
 ) -> Result {
     let spawn = spawns.get(added.entity)?;
     if let Some(species) = SPECIES.iter().find(|species| species.tag == spawn.tag) {
-        let extra = if species.knack == Knack::Quick {
-            0
-        } else {
-            run.floor / TOUGHENING
-        };
         commands.entity(added.entity).insert((
             Monster {
                 species,
-                health: species.health + extra,
+                health: species.health,
                 poised: false,
                 resting: false,
             },

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 
-use super::{GOLD, PANEL};
+use super::{GOLD, PANEL, minimap::minimap};
 use crate::game::{
     controls::Action,
     floors::{Phase, Run},
@@ -66,7 +66,7 @@ fn bar(justify_content: JustifyContent) -> impl Bundle {
     (node, BackgroundColor(PANEL))
 }
 
-fn spawn_hud(mut commands: Commands) {
+fn spawn_hud(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
     let column = Node {
         flex_direction: FlexDirection::Column,
         ..default()
@@ -77,6 +77,7 @@ fn spawn_hud(mut commands: Commands) {
             (Belongings, Node::default()),
             (Label::Place, text("", 18.0, PALE)),
             (Label::Score, text("", 18.0, GOLD)),
+            minimap(&mut images),
         ],
     );
     let centered = TextLayout::default().with_justify(Justify::Center);

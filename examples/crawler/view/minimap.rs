@@ -15,30 +15,31 @@ const MAX_TILES: IVec2 = IVec2::new(72, 48);
 const MAX_SIZE: IVec2 = IVec2::new(216, 144);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn_minimap)
-        .add_systems(Update, draw);
+    app.add_systems(Update, draw);
 }
 
 #[derive(Component)]
 struct Minimap;
 
-fn spawn_minimap(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
+/// It hangs below the right end of its parent.
+pub fn minimap(images: &mut Assets<Image>) -> impl Bundle + use<> {
     let image = images.add(Image {
         sampler: ImageSampler::nearest(),
         ..default()
     });
-    commands.spawn((
+    (
         Minimap,
         ImageNode::new(image),
         Node {
             position_type: PositionType::Absolute,
-            top: px(52),
-            right: px(12),
+            top: percent(100),
+            right: px(0),
+            margin: px(12).into(),
             ..default()
         },
         BackgroundColor(PANEL),
         Outline::new(px(1), px(0), Color::srgb(0.35, 0.37, 0.5)),
-    ));
+    )
 }
 
 fn draw(

@@ -41,7 +41,7 @@ pub enum Figure {
     EmptyHeart,
     /// A flag, for marking a place.
     Flag,
-    /// A golden dot, for marking a route.
+    /// A light blue dot, for marking a route.
     Dot,
 }
 

@@ -172,16 +172,15 @@ impl<'a> Scene<'a> {
     fn block_band(&self, y: i32, tiles: &[Tile], marks: &[(IVec2, Mark)]) -> Vec<u8> {
         let Scale { pixels, step } = self.scale;
         let lock_ink = |lock: usize| dye(b'Y', lock as u8);
-        let ink = |(x, &tile): (usize, &Tile)| match tile {
-            Tile::Locked => lock_ink(self.layout.lock_at(IVec2::new(x as i32, y)).unwrap_or(0)),
-            _ => flat_ink(tile),
-        };
-        let mut blocks: Vec<u8> = tiles
-            .iter()
-            .enumerate()
-            .step_by(step as usize)
-            .map(ink)
-            .collect();
+        // Locks come in a pass of their own: a branch on each tile is as good as random.
+        let shown = || tiles.chunks(step as usize).map(|run| run[0]);
+        let mut blocks: Vec<u8> = shown().map(flat_ink).collect();
+        if !self.layout.locks().is_empty() {
+            for (x, _) in (0..).zip(shown()).filter(|&(_, tile)| tile == Tile::Locked) {
+                let lock = self.layout.lock_at(IVec2::new(x * step as i32, y));
+                blocks[x as usize] = lock_ink(lock.unwrap_or(0));
+            }
+        }
         for &(pos, mark) in marks {
             blocks[pos.x as usize / step as usize] = match mark {
                 Mark::Route(_) => b'R',
