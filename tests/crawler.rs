@@ -153,7 +153,7 @@ const WAIT: KeyCode = KeyCode::Space;
 
 #[test]
 fn autoplay_survives_whatever_the_seed_and_generator() {
-    for (seed, preset) in (0..16).zip(Recipe::PRESETS.iter().cycle()) {
+    for (seed, preset) in (0..48).zip(Recipe::PRESETS.iter().cycle()) {
         let arguments = format!("--seed {seed} --preset {preset} --autoplay 8");
         assert_eq!(
             Game::start(&arguments, 7).play_out().err(),

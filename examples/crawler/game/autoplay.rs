@@ -48,43 +48,32 @@ fn play(
     mut keyboard: MessageWriter<KeyboardInput>,
 ) {
     let (hero, &At(at)) = *hero;
-    let beside = |pos| monsters.iter().filter(move |(_, at)| at.touches(pos));
-    let is_safe = |&pos: &IVec2| {
-        !map.get(pos).is_none_or(Tile::blocks_movement)
-            && monsters
-                .iter()
-                .all(|(_, at)| at.manhattan_distance(pos) > 1)
-    };
+    let monsters: Vec<_> = monsters
+        .iter()
+        .map(|(monster, &at)| (monster, at))
+        .collect();
 
-    let urgency = |(monster, at): &(&Monster, &At)| {
-        (!monster.is_about_to_strike(), monster.health, at.to_array())
-    };
-    let to = if let Some((foe, foe_at)) = beside(at).min_by_key(urgency) {
-        let threats = beside(at)
-            .filter(|(monster, _)| monster.is_about_to_strike())
-            .count();
-        let would_be_hit = threats > usize::from(foe.health == 1);
-        let refuge = STEPS.map(|step| at + step).into_iter().find(is_safe);
-        refuge.filter(|_| would_be_hit).unwrap_or(foe_at.0)
+    let to = if monsters.iter().any(|(_, foe)| foe.touches(at)) {
+        fight(&map, at, &monsters)
+    } else if monsters
+        .iter()
+        .any(|(monster, foe)| monster.chasing && foe.manhattan_distance(at) <= 7)
+    {
+        // Waiting wins the first blow. Walking on would risk being caught between two foes.
+        at
     } else {
+        let is_hurt = run.health <= MAX_HEALTH - 2;
         let potions = loot
             .iter()
-            .filter(|(loot, _)| **loot == Loot::Potion && run.health <= MAX_HEALTH - 2);
+            .filter(|(loot, _)| is_hurt && **loot == Loot::Potion);
         let mut field = DistanceField::default();
         let found = field.compute(&map, potions.map(|(_, spawn)| spawn.pos), |pos, _| {
             hero.can_enter(&map, pos)
         });
         let to_potion = found.ok().and_then(|()| field.downhill(at));
-        let next = to_potion
+        to_potion
             .or_else(|| hero.way(&map, at).first().copied())
-            .unwrap_or(at);
-        // Whoever steps up gives away the first blow, so let the monster come.
-        let is_open = matches!(map.get(next), Some(Tile::Floor | Tile::OpenDoor));
-        if is_open && beside(next).next().is_some() {
-            at
-        } else {
-            next
-        }
+            .unwrap_or(at)
     };
 
     let (key_code, _) = STEP_KEYS
@@ -101,4 +90,45 @@ fn play(
             window: Entity::PLACEHOLDER,
         }
     }));
+}
+
+/// The tile to strike or to dodge to: whichever costs the least health, and a blow if that is even.
+fn fight(map: &Map, at: IVec2, monsters: &[(&Monster, At)]) -> IVec2 {
+    let is_free = |pos| {
+        !map.get(pos).is_none_or(Tile::blocks_movement)
+            && monsters.iter().all(|(_, at)| at.0 != pos)
+    };
+    let threats = |pos| {
+        let beside = monsters.iter().filter(|(_, at)| at.touches(pos));
+        beside
+            .filter(|(monster, _)| monster.is_about_to_strike())
+            .count()
+    };
+    let blows = monsters
+        .iter()
+        .filter(|(_, foe)| foe.touches(at))
+        .map(|(foe, foe_at)| {
+            let forestalled = foe.health == 1 && foe.is_about_to_strike();
+            (
+                threats(at) - usize::from(forestalled),
+                false,
+                foe.health,
+                foe_at.to_array(),
+            )
+        });
+    let dodges = STEPS
+        .map(|step| at + step)
+        .into_iter()
+        .filter(|&pos| is_free(pos));
+    let dodges = dodges.map(|pos| {
+        // Corners and crowds leave nowhere to go next.
+        let around = TileRect::new(pos, IVec2::ONE).grow(1).positions();
+        let blocked = around.filter(|&pos| !is_free(pos)).count() as u32;
+        let crowd = monsters
+            .iter()
+            .filter(|(_, at)| at.manhattan_distance(pos) <= 2)
+            .count() as u32;
+        (threats(pos), true, blocked + 3 * crowd, pos.to_array())
+    });
+    blows.chain(dodges).min().map_or(at, |(.., pos)| pos.into())
 }

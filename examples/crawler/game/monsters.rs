@@ -48,6 +48,7 @@ pub struct Monster {
     pub health: u32,
     /// It has wound up, and strikes on its next turn unless the hero steps away.
     pub poised: bool,
+    pub chasing: bool,
     resting: bool,
 }
 
@@ -69,6 +70,7 @@ fn place_monster(
                 species,
                 health: species.health,
                 poised: false,
+                chasing: false,
                 resting: false,
             },
             At(spawn.pos),
@@ -117,10 +119,12 @@ pub fn take_turns(
             Knack::Ghostly => Some(pos.manhattan_distance(hero)),
             _ => field.get(pos),
         };
-        let Some(here) = distance(at.0) else { continue };
-        let is_nearer = |pos: &IVec2| distance(*pos).is_some_and(|there| there < here);
+        let here = distance(at.0);
+        let is_nearer = |pos: &IVec2| distance(*pos).is_some_and(|there| Some(there) < here);
         let mut ways = STEPS.iter().map(|step| at.0 + step).filter(is_nearer);
-        if let Some(to) = ways.find(|pos| !taken.contains(pos)) {
+        let next = ways.find(|pos| !taken.contains(pos));
+        monster.chasing = next.is_some();
+        if let Some(to) = next {
             taken.remove(&at.0);
             taken.insert(to);
             at.0 = to;
