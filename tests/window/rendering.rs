@@ -4,6 +4,7 @@ use std::sync::mpsc;
 
 use bevy::{
     camera::RenderTarget,
+    ecs::world::CommandQueue,
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
@@ -23,9 +24,20 @@ struct Stage {
     root: Entity,
 }
 
+/// Changes to make during the next frame, as a game would. bevy_ecs_tilemap misses tiles that are
+/// despawned between frames.
+#[derive(Resource, Default)]
+struct InUpdate(CommandQueue);
+
 impl Stage {
     fn new(root: impl Bundle) -> Self {
         let (mut app, camera) = offscreen::app(480, 320);
+        app.init_resource::<InUpdate>().add_systems(
+            Update,
+            |mut queue: ResMut<InUpdate>, mut commands: Commands| {
+                commands.append(&mut queue.0);
+            },
+        );
         let root = app.world_mut().spawn(root).id();
         let mut stage = Self { app, camera, root };
         stage.wait_for_level();
@@ -62,6 +74,13 @@ impl Stage {
 
     fn set(&mut self, entity: Entity, components: impl Bundle) {
         self.app.world_mut().entity_mut(entity).insert(components);
+    }
+
+    fn change_root_in_update(&mut self, change: fn(EntityWorldMut)) {
+        let (root, mut queue) = (self.root, self.app.world_mut().resource_mut::<InUpdate>());
+        queue
+            .0
+            .push(move |world: &mut World| change(world.entity_mut(root)));
     }
 
     fn map(&self) -> Map {
@@ -180,18 +199,14 @@ fn despawning_at_any_point_of_generating_leaves_nothing() {
     for (frames, (width, height)) in (0..8).map(|round| round % 4).zip(SIZES.into_iter().cycle()) {
         stage.set(stage.root, labyrinth(width, height));
         (0..frames).for_each(|_| stage.frame());
-        stage.app.world_mut().despawn(stage.root);
+        stage.change_root_in_update(|root| root.despawn());
         stage.assert_empty();
 
         stage.root = stage.app.world_mut().spawn(labyrinth(height, width)).id();
         stage.wait_for_level();
         stage.assert_level(IVec2::ZERO);
     }
-    stage
-        .app
-        .world_mut()
-        .entity_mut(stage.root)
-        .remove::<DungeonMap>();
+    stage.change_root_in_update(|mut root| _ = root.remove::<DungeonMap>());
     stage.assert_empty();
 }
 

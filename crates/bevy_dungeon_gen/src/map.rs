@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use bevy::prelude::*;
 use dungeon_gen::{Error, Map, Tile, art::Sheet};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     DungeonReady, DungeonStreaming, DungeonTheme, DungeonTileset, Level, art::Skin, draw::Repaint,
@@ -22,11 +23,13 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// Insert one yourself to show a saved map. A [`Dungeon`](crate::Dungeon) inserted with it waits
 /// for its next change, so a loaded game can go on to the next floor.
-#[derive(Component, Reflect, Debug)]
-#[reflect(opaque, Component, Clone)]
+#[derive(Component, Reflect, Serialize, Deserialize, Debug)]
+#[reflect(opaque, Component, Clone, Serialize, Deserialize)]
+#[serde(transparent)]
 #[require(Transform, Visibility, DungeonTheme, DungeonStreaming, Skin, Repaint)]
 pub struct DungeonMap {
     map: Map,
+    #[serde(skip)]
     open: bool,
 }
 

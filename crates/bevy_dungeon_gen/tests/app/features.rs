@@ -68,8 +68,8 @@ fn every_door_lock_key_room_and_spawn_point_is_there_when_the_level_is_ready() {
 fn a_saved_map_has_no_key_for_a_gate_that_was_opened() {
     let mut game = Game::typed("SaAbBG");
     assert!(game.dungeons(|dungeons, root| dungeons.unlock(root, 0)));
-    let saved = game.map().to_json().unwrap();
-    game.set(DungeonMap::new(Map::from_json(&saved).unwrap()));
+    let saved = serde_json::to_string(game.get::<DungeonMap>()).unwrap();
+    game.set(serde_json::from_str::<DungeonMap>(&saved).unwrap());
     game.next_level();
     let keys: Vec<_> = game
         .all::<DungeonKey>()
