@@ -119,7 +119,7 @@ pub struct Show {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// Write to this file. With {seed} or {floor} in its name, each map gets its own
+    /// Write to this file. `make` fills in {seed} and {floor}, for a file for each map
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// What to write [default: by the file's extension, or text]

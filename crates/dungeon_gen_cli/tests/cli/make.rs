@@ -116,6 +116,33 @@ fn a_closed_pipe_ends_an_endless_run_quietly() {
     assert_eq!((end.status.code(), end.stderr), (Some(0), Vec::new()));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_run_shows_its_progress_on_a_terminal() {
+    use std::io::{BufRead, BufReader};
+
+    // `script` lends it a terminal, and `timeout` ends the wait if no bar comes.
+    let line = r#"exec timeout 60 "$MAKER" make maze --seed 1 --count 4000000000 -o /dev/null"#;
+    let mut script = std::process::Command::new("script")
+        .args(["--quiet", "--command", line, "/dev/null"])
+        .envs([
+            ("MAKER", env!("CARGO_BIN_EXE_dungeon-gen")),
+            ("TERM", "xterm"),
+            ("SHELL", "/bin/sh"),
+        ])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let shown = BufReader::new(script.stdout.take().unwrap()).split(b' ');
+    let has_bar = shown
+        .map(Result::unwrap)
+        .any(|word| word.ends_with(b"/4,000,000,000"));
+    script.kill().unwrap();
+    script.wait().unwrap();
+    assert!(has_bar);
+}
+
 #[test]
 fn arguments_that_do_not_fit_are_refused() {
     let folder = Folder::new();
