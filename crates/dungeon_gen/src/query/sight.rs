@@ -93,7 +93,7 @@ impl FieldOfView {
         let radius = radius.min(2 * MAX_SIDE) as i32;
         let square = TileRect::new(origin, IVec2::ONE).grow(radius);
         self.window = square.intersect(layout.bounds());
-        let area = self.window.size().element_product() as usize;
+        let area = place(self.window, self.window.max - 1) + 1;
         if self.seen.len() < area {
             self.seen = vec![false; area];
         }
@@ -180,7 +180,9 @@ impl FieldOfView {
 #[inline]
 fn place(window: TileRect, pos: IVec2) -> usize {
     let pos = pos - window.min;
-    (pos.y * (window.max.x - window.min.x) + pos.x) as usize
+    // Rows a power of two apart would evict each other from the cache when a column is scanned.
+    let stride = (window.max.x - window.min.x) | 64;
+    (pos.y * stride + pos.x) as usize
 }
 
 impl Layout {
