@@ -49,13 +49,18 @@ impl RecipePanel {
         }
         ui.separator();
         let steps = &mut dungeon.recipe.steps;
+        let count = steps.len();
         ui.horizontal(|ui| {
             ui.heading("Steps");
             from_the_right(ui, |ui| show_add_menu(ui, steps));
         });
         let list = egui::ScrollArea::vertical().auto_shrink(false);
-        list.stick_to_bottom(true)
-            .show(ui, |ui| self.show_steps(ui, steps, types));
+        list.show(ui, |ui| {
+            self.show_steps(ui, steps, types);
+            if steps.len() > count {
+                ui.scroll_to_cursor(None);
+            }
+        });
     }
 
     fn show_history(&mut self, ui: &mut egui::Ui, dungeon: &mut Dungeon) {

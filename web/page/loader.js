@@ -36,8 +36,9 @@ function fail(error) {
   cover.hidden = false;
 }
 
-// Bevy starts its renderer after `start` has returned, so later failures arrive here.
-addEventListener("error", (event) => fail(event.message));
+// Bevy starts its renderer after `start` has returned, so later failures arrive here. Events
+// without an error are the browser's harmless notes on resizing.
+addEventListener("error", (event) => event.error && fail(event.error));
 
 // The examples have no source of randomness in a browser.
 const address = new URL(location.href);
