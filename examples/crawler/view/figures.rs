@@ -1,9 +1,9 @@
 //! Brings the hero and the monsters to life.
 
-use bevy::{prelude::*, sprite::Text2dShadow};
+use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 
-use super::GOLD;
+use super::{GOLD, PANEL};
 use crate::game::{
     At, Blow, Notice,
     floors::Phase,
@@ -11,6 +11,7 @@ use crate::game::{
     monsters::Monster,
 };
 
+const CALM: Color = Color::srgb(0.2, 0.65, 0.3);
 const HURT: Color = Color::srgb(1.0, 0.25, 0.25);
 const HURT_SECONDS: f32 = 0.2;
 const NOTICE_SECONDS: f32 = 0.9;
@@ -108,7 +109,7 @@ fn idle(mut figures: Query<(&mut DungeonFigure, &DungeonSpawn)>, time: Res<Time>
 fn add_health_bar(added: On<Add, Monster>, mut commands: Commands) {
     commands
         .entity(added.entity)
-        .with_child((Sprite::default(), Transform::from_xyz(0.0, 9.0, 2.0)));
+        .with_child((Sprite::default(), Transform::from_xyz(0.0, 10.0, 2.0)));
 }
 
 /// The bar also warns of a blow: it turns red, and the monster rears up.
@@ -117,9 +118,9 @@ fn show_health(
     mut bars: Query<&mut Sprite>,
 ) -> Result {
     for (monster, children, mut transform) in &mut monsters {
-        let color = if monster.poised { HURT } else { Color::WHITE };
+        let color = if monster.poised { HURT } else { CALM };
         *bars.get_mut(children[0])? =
-            Sprite::from_color(color, Vec2::new(3.0 * monster.health as f32, 1.0));
+            Sprite::from_color(color, Vec2::new(4.0 * monster.health as f32, 2.0));
         transform.scale = Vec3::splat(if monster.poised { 4.0 / 3.0 } else { 1.0 });
     }
     Ok(())
@@ -153,10 +154,7 @@ fn spawn_notice(
         Text2d::new(&notice.0),
         TextFont::from_font_size(24.0),
         TextColor(GOLD),
-        Text2dShadow {
-            offset: Vec2::new(2.0, -2.0),
-            color: Color::BLACK,
-        },
+        TextBackgroundColor(PANEL),
         Transform::from_translation(place.translation + Vec3::new(0.0, 12.0, 5.0))
             .with_scale(Vec3::splat(1.0 / 3.0)),
         dungeon,

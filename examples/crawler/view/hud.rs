@@ -85,11 +85,13 @@ fn spawn_hud(mut images: ResMut<Assets<Image>>, mut commands: Commands) {
         Banner,
         Node {
             margin: UiRect::top(percent(4)).with_bottom(Val::Auto),
-            padding: px(16).into(),
+            align_self: AlignSelf::Center,
+            padding: UiRect::axes(px(32), px(16)),
             row_gap: px(8),
             ..column.clone()
         },
         BackgroundColor(PANEL),
+        Outline::new(px(2), px(0), GOLD),
         children![
             (Label::Headline, text("", 44.0, GOLD), centered),
             (Label::Details, text("", 18.0, PALE), centered)
