@@ -20,7 +20,14 @@ draw() {
 }
 
 for preset in $(dungeon_gen presets); do
-    dungeon_gen make "$preset" --size 49x31 --seed 4 -o "$pictures/$preset.png"
+    case $preset in
+        cave | drunkard) theme=cavern ;;
+        maze) theme=garden ;;
+        catacombs) theme=glacier ;;
+        accretion) theme=forge ;;
+        *) theme=castle ;;
+    esac
+    dungeon_gen make "$preset" --size 49x31 --seed 4 --theme "$theme" -o "$pictures/$preset.png"
 done
 
 for method in dig uniform backtrack; do

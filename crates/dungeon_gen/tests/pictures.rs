@@ -174,7 +174,8 @@ fn the_tileset_is_refused_where_it_cannot_fit() {
 #[test]
 fn a_full_disk_is_an_error() {
     let (map, replay) = Recipe::maze().with_size(9, 9).record(0, 0).unwrap();
-    let writers: [&dyn Fn(&mut dyn io::Write) -> Result<(), PictureError>; 3] = [
+    type Writer<'a> = &'a dyn Fn(&mut dyn io::Write) -> Result<(), PictureError>;
+    let writers: [Writer; 3] = [
         &|out| picture::write_png(out, &map, 0, TILESET),
         &|out| picture::write_gif(out, &replay, 0, TILESET),
         &|out| picture::write_tmx(out, &map, 0, TILESET, "tiles.png"),
