@@ -42,7 +42,8 @@ fn follow(
     let mut zoom = (screen.element_product().sqrt() / VIEW).round().max(1.0);
     let fit = (screen / extent).min_element();
     if replaying {
-        zoom = if fit >= 2.0 { fit.floor() } else { fit };
+        // Far out, `MARGIN` has shrunk to less than the bars need.
+        zoom = if fit >= 2.0 { fit.floor() } else { 0.88 * fit };
     } else if !fog.enabled && fit >= (zoom - 1.0).max(2.0) {
         // A little further out shows the goal too.
         zoom = fit.floor().min(zoom);
