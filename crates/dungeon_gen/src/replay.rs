@@ -39,6 +39,7 @@ pub(crate) enum Mark {
 
 #[derive(Clone, Copy, Debug)]
 struct Frame {
+    number: usize,
     /// How many changes have been made once this frame is shown.
     changes: usize,
     mark: Mark,
@@ -67,19 +68,23 @@ struct Features {
 #[derive(Debug)]
 pub(crate) struct Recorder {
     changes: Vec<Change>,
-    frames: Vec<Frame>,
+    /// All but the frames that change one tile and highlight nothing, as most of a maze's do.
+    listed: Vec<Frame>,
+    last: Frame,
     stages: Vec<Stage>,
 }
 
 impl Recorder {
     pub fn new() -> Self {
         let blank = Frame {
+            number: 0,
             changes: 0,
             mark: Mark::None,
         };
         Self {
             changes: Vec::new(),
-            frames: vec![blank],
+            listed: vec![blank],
+            last: blank,
             stages: Vec::new(),
         }
     }
@@ -92,9 +97,35 @@ impl Recorder {
     }
 
     pub fn end_frame(&mut self, mark: Mark) {
-        let changes = self.changes.len();
-        if mark != Mark::None || self.last().changes != changes {
-            self.frames.push(Frame { changes, mark });
+        if mark != Mark::None || self.last.changes != self.changes.len() {
+            self.add_frame(mark);
+        }
+    }
+
+    fn add_frame(&mut self, mark: Mark) {
+        let (number, changes) = (self.last.number + 1, self.changes.len());
+        let is_implied = mark == Mark::None && changes == self.last.changes + 1;
+        self.last = Frame {
+            number,
+            changes,
+            mark,
+        };
+        if !is_implied {
+            self.listed.push(self.last);
+        }
+    }
+
+    fn frame(&self, number: usize) -> Frame {
+        let listed = self.listed[self.listed.partition_point(|frame| frame.number <= number) - 1];
+        let implied = number - listed.number;
+        Frame {
+            number,
+            changes: listed.changes + implied,
+            mark: if implied == 0 {
+                listed.mark
+            } else {
+                Mark::None
+            },
         }
     }
 
@@ -102,9 +133,8 @@ impl Recorder {
     pub fn end_stage(&mut self, name: &str, layout: &Layout) {
         let first = self.stages.last().map_or(0, |stage| stage.frames.end);
         self.end_frame(Mark::None);
-        if self.frames.len() == first.max(1) || self.last().mark != Mark::None {
-            let (changes, mark) = (self.changes.len(), Mark::None);
-            self.frames.push(Frame { changes, mark });
+        if self.last.number < first.max(1) || self.last.mark != Mark::None {
+            self.add_frame(Mark::None);
         }
         let features = Arc::new(Features {
             ends: layout.ends,
@@ -119,7 +149,7 @@ impl Recorder {
         let features = same.map_or(features, |stage| stage.features.clone());
         self.stages.push(Stage {
             name: name.to_owned(),
-            frames: first..self.frames.len(),
+            frames: first..self.last.number + 1,
             features,
         });
     }
@@ -128,7 +158,7 @@ impl Recorder {
     pub fn transplant(&mut self, small: &Layout, large: &Layout) {
         let shift = |cell: &mut u32| *cell = large.index(small.pos(*cell as usize)) as u32;
         self.changes.iter_mut().for_each(|c| shift(&mut c.index));
-        for frame in &mut self.frames {
+        for frame in &mut self.listed {
             match &mut frame.mark {
                 Mark::None | Mark::Filled => {}
                 Mark::Chosen(cell) | Mark::Opened(cell) | Mark::Merged(cell) => shift(cell),
@@ -140,10 +170,6 @@ impl Recorder {
     pub fn finish(self, size: UVec2) -> Replay {
         let recording = Arc::new(self);
         Replay { size, recording }
-    }
-
-    fn last(&self) -> Frame {
-        self.frames[self.frames.len() - 1]
     }
 }
 
@@ -158,7 +184,7 @@ pub struct Replay {
 impl Replay {
     /// The number of frames. Frame 0 is solid wall and the last is the finished map.
     pub fn frame_count(&self) -> usize {
-        self.recording.frames.len()
+        self.recording.last.number + 1
     }
 
     /// The steps in order, which between them cover all frames.
@@ -231,7 +257,7 @@ impl Playback {
     pub fn seek(&mut self, frame: usize, mut changed: impl FnMut(IVec2)) {
         let frame = frame.min(self.replay.frame_count() - 1);
         let recording = &*self.replay.recording;
-        let [from, to] = [self.frame, frame].map(|frame| recording.frames[frame].changes);
+        let [from, to] = [self.frame, frame].map(|frame| recording.frame(frame).changes);
         let mut put = |index: u32, tile| {
             self.layout.cells[index as usize] = tile;
             changed(self.layout.pos(index as usize));
@@ -261,7 +287,7 @@ impl Playback {
     /// highlight.
     pub fn highlights(&self) -> Vec<(IVec2, Highlight)> {
         let recording = &*self.replay.recording;
-        let frame = recording.frames[self.frame];
+        let frame = recording.frame(self.frame);
         let groups = match frame.mark {
             Mark::None => vec![],
             Mark::Chosen(cell) => vec![(self.region(cell), Highlight::Chosen)],
@@ -271,7 +297,7 @@ impl Playback {
                 (vec![cell], Highlight::Opened),
             ],
             Mark::Filled => {
-                let first = recording.frames[self.frame - 1].changes;
+                let first = recording.frame(self.frame - 1).changes;
                 let changes = recording.changes[first..frame.changes].iter();
                 vec![(changes.map(|c| c.index).collect(), Highlight::Filled)]
             }

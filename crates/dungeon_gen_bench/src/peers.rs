@@ -54,13 +54,6 @@ pub fn run() {
                     .with_step(Ends::EDGES),
             )
         };
-        let forge = |algorithm: Box<dyn Algorithm>| -> Job {
-            job(move |seed| {
-                let mut grid = Grid::new(w, h);
-                algorithm.generate(&mut grid, seed);
-                grid
-            })
-        };
 
         let [labyrinth, cave, peer] = medians([
             finished(Recipe::labyrinth()),
@@ -92,7 +85,7 @@ pub fn run() {
 
         let [ours, peer] = medians([
             until(Recipe::cave(), "smooth"),
-            forge(Box::new(algorithms::CellularAutomata::default())),
+            forge(algorithms::CellularAutomata::default(), w, h),
         ]);
         row(
             "noise and smoothing alone",
@@ -145,7 +138,7 @@ pub fn run() {
         let [ours, amaze, forged, irrgarten] = medians([
             maze(MazeMethod::Backtrack),
             job(|seed| RecursiveBacktracker4::new_from_seed(seed).generate(across, up)),
-            forge(Box::new(algorithms::Maze::default())),
+            forge(algorithms::Maze::default(), w, h),
             job(|seed| {
                 let maze = irrgarten::Maze::new(2 * across + 1, 2 * up + 1).expect("odd sizes");
                 maze.generate(&mut SmallRng::seed_from_u64(seed))
@@ -158,7 +151,7 @@ pub fn run() {
         ];
         row("`maze`, backtrack", ours, &peers, 3);
 
-        // At 1024x1024 the peer takes half a minute for each maze.
+        // The peer's time grows with the square of the area, which is too long at 1024x1024.
         if width < 1024 {
             let [ours, peer] = medians([
                 maze(MazeMethod::Uniform),
@@ -167,6 +160,14 @@ pub fn run() {
             row("`maze`, uniform", ours, &[("amaze", peer)], 20);
         }
     }
+}
+
+fn forge(algorithm: impl Algorithm + 'static, width: usize, height: usize) -> Job<'static> {
+    job(move |seed| {
+        let mut grid = Grid::new(width, height);
+        algorithm.generate(&mut grid, seed);
+        grid
+    })
 }
 
 fn finish_mapgen(builder: &mut MapBuilder, seed: u64) -> mapgen::MapBuffer {

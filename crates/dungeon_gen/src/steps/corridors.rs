@@ -29,7 +29,9 @@ impl Corridors {
         let rooms: Vec<_> = plain.map(|room| room.bounds).collect();
         let mut used = Bits::matching(draft, |tile| tile != Tile::Wall).or(&draft.reserved);
         let mut joined = Sets::new(rooms.len());
-        let mut loops_owed = 0.7;
+        let is_rooms_only = draft.rooms.iter().all(|room| room.shape.is_empty())
+            && Bits::walkable(draft).words == draft.room_cells().words;
+        let (mut parts, mut loops_owed) = (rooms.len(), 0.7);
         for (a, b) in neighbours(&rooms, draft.bounds()) {
             let makes_loop = joined.find(a) == joined.find(b);
             let (from, to) = (rooms[a as usize], rooms[b as usize]);
@@ -45,13 +47,14 @@ impl Corridors {
                 }
                 loops_owed -= 1.0;
             }
-            joined.join(a, b);
+            parts -= usize::from(joined.join(a, b));
             for leg in legs {
                 draft.spans(leg.floor).for_each(|row| used.insert_span(row));
                 draft.fill(leg.floor, Tile::Floor);
             }
             draft.end_frame();
         }
+        draft.connected |= is_rooms_only && parts == 1;
         Connect::default().run(draft, rng)
     }
 }
