@@ -197,8 +197,11 @@ fn a_contact_sheet_holds_every_map() {
     let maps = [1, 2, 3, 4, 5].map(|seed| Recipe::maze().with_size(15, 11).generate(seed).unwrap());
     let mut sheet = ContactSheet::new(5, UVec2::new(15, 11), BLOCKS).unwrap();
     maps.iter()
-        .for_each(|map| sheet.add(map, map.seed()).unwrap());
-    assert!(matches!(sheet.add(&maps[0], 0), Err(PictureError::NoRoom)));
+        .for_each(|map| sheet.add(map, map.seed(), 0).unwrap());
+    assert!(matches!(
+        sheet.add(&maps[0], 0, 0),
+        Err(PictureError::NoRoom)
+    ));
     let mut file = Vec::new();
     sheet.write(&mut file).unwrap();
 

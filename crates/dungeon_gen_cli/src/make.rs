@@ -114,11 +114,12 @@ impl Run<'_> {
     fn contact_sheet(&self, mut out: Destination) -> Result<(), Failure> {
         let count = usize::try_from(self.maps).unwrap_or(usize::MAX);
         let mut sheet = ContactSheet::new(count, self.recipe.size, self.output.style)?;
-        let draw = |levels: Vec<(Level, u64)>| {
+        let draw = |levels: Vec<(Level, u64, u32)>| {
             let mut levels = levels.iter();
-            Ok(levels.try_for_each(|(level, seed)| sheet.add(level.layout(), *seed))?)
+            Ok(levels
+                .try_for_each(|(level, seed, floor)| sheet.add(level.layout(), *seed, *floor))?)
         };
-        self.for_each(|level, seed, _| Ok((level, seed)), draw)?;
+        self.for_each(|level, seed, floor| Ok((level, seed, floor)), draw)?;
         out.write_with(|out| sheet.write(out))?;
         out.commit()
     }

@@ -74,12 +74,12 @@ impl ContactSheet {
         })
     }
 
-    /// Draws the next map.
+    /// Draws the next map. Below the top floor, its caption adds the floor, as in `7 F2`.
     ///
     /// # Errors
     ///
     /// If the sheet is full, or the map is larger than the size that the sheet was made for.
-    pub fn add(&mut self, layout: &Layout, seed: u64) -> Result<(), PictureError> {
+    pub fn add(&mut self, layout: &Layout, seed: u64, floor: u32) -> Result<(), PictureError> {
         if self.added == self.count || layout.size().cmpgt(self.map_size).any() {
             return Err(PictureError::NoRoom);
         }
@@ -89,10 +89,13 @@ impl ContactSheet {
         self.canvas.draw(corner, &scene);
 
         // Part of a seed would pass for another seed.
-        let seed = seed.to_string();
-        if Canvas::caption_width(seed.len() as u32) <= self.pitch.x {
+        let caption = match floor {
+            0 => seed.to_string(),
+            _ => format!("{seed} F{floor}"),
+        };
+        if Canvas::caption_width(caption.len() as u32) <= self.pitch.x {
             self.canvas
-                .caption(corner + UVec2::Y * scene.size().y, self.pitch.x, &seed);
+                .caption(corner + UVec2::Y * scene.size().y, self.pitch.x, &caption);
         }
         self.added += 1;
         Ok(())

@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
 }
 
 fn no_floor() -> StepError {
-    let advice = "there is too little floor for a start and a goal; use a larger size, or a step \
-                  that digs, such as `maze` or `rooms`";
+    let advice = "there is too little floor for a start and a goal; use a larger size, such as \
+                  16x16, or a step that digs, such as `maze` or `rooms`";
     StepError::new("size", advice)
 }

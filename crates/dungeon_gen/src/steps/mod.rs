@@ -192,6 +192,8 @@ impl Step {
     /// What to change if this step is why start and goal found no floor.
     pub(crate) fn why_no_floor(&self) -> Option<StepError> {
         let (parameter, what, instead) = match self {
+            // With the defaults, only the size can be at fault.
+            _ if Self::built_in().contains(self) => return None,
             Self::Automaton(Automaton { rule, .. }) => {
                 ("rule", format!("rule {rule}"), "another rule, such as 24,")
             }

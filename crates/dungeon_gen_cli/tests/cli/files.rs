@@ -26,7 +26,7 @@ fn pictures_are_the_librarys_in_the_style_asked_for() {
     picture::write_gif(&mut gif, &replay, 2, style).unwrap();
     let mut sheet = ContactSheet::new(3, map.size(), style).unwrap();
     for seed in 2..5 {
-        sheet.add(&maze().generate(seed).unwrap(), seed).unwrap();
+        sheet.add(&maze().generate(seed).unwrap(), seed, 0).unwrap();
     }
     sheet.write(&mut all).unwrap();
     for (flags, expected) in [
