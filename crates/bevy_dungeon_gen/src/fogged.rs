@@ -33,7 +33,7 @@ pub(crate) struct Veil {
 pub(crate) fn veil(
     roots: Query<(LevelData, Option<&DungeonFog>, Has<DungeonPlayback>)>,
     mut fogged: Query<(
-        (&Fogged, &GlobalTransform, Option<&InDungeon>),
+        (Option<&Fogged>, &GlobalTransform, Option<&InDungeon>),
         (&mut Veil, &mut Visibility, Option<&mut Sprite>),
     )>,
 ) {
@@ -46,13 +46,10 @@ pub(crate) fn veil(
             Some(owner) => roots.get(owner.0).ok().and_then(under),
             None => roots.iter().find_map(under),
         };
-        let needed = match kind {
-            Fogged::Remembered => Sight::Remembered,
-            Fogged::InSight => Sight::Visible,
-        };
-        let (hidden, tint): (bool, Color) = match place {
-            Some((_, _, true)) => (true, Color::WHITE),
-            Some((pos, Some(fog), _)) => shade(fog, pos, needed),
+        // The `Veil` outlasts `Fogged`, so that what the fog did can be undone.
+        let (hidden, tint): (bool, Color) = match kind.zip(place) {
+            Some((_, (_, _, true))) => (true, Color::WHITE),
+            Some((&kind, (pos, Some(fog), _))) => shade(fog, pos, kind),
             _ => (false, Color::WHITE),
         };
 
@@ -79,6 +76,10 @@ pub(crate) fn veil(
     }
 }
 
-fn shade(fog: &DungeonFog, pos: IVec2, needed: Sight) -> (bool, Color) {
+fn shade(fog: &DungeonFog, pos: IVec2, kind: Fogged) -> (bool, Color) {
+    let needed = match kind {
+        Fogged::Remembered => Sight::Remembered,
+        Fogged::InSight => Sight::Visible,
+    };
     (fog.enabled && fog.sight(pos) < needed, fog.tint(pos))
 }

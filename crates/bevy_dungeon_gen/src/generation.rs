@@ -8,7 +8,8 @@ use bevy::{
 use dungeon_gen::{Error, Map, Playback};
 
 use crate::{
-    Dungeon, DungeonMap, DungeonPlayback, DungeonReplay, events::fail, recipe_file::FileStatus,
+    Dungeon, DungeonMap, DungeonPlayback, DungeonRecipe, DungeonReplay, events::fail,
+    recipe_file::FileStatus,
 };
 
 /// How far a root's [`Dungeon`] has got.
@@ -43,7 +44,7 @@ pub(crate) fn request(
         Ref<Dungeon>,
         &mut Generation,
         Option<&DungeonMap>,
-        Option<&FileStatus>,
+        Option<(&DungeonRecipe, &FileStatus)>,
         Has<DungeonReplay>,
     )>,
 ) {
@@ -53,7 +54,7 @@ pub(crate) fn request(
             generation.job = Job::Wanted;
         }
         let held_up =
-            file.is_some_and(|file| !file.loaded) || map.is_some_and(|map| !map.is_open());
+            file.is_some_and(|(_, file)| !file.loaded) || map.is_some_and(|map| !map.is_open());
         if matches!(generation.job, Job::Wanted) && !held_up {
             let dungeon = Dungeon::clone(&dungeon);
             generation.job = Job::Running(in_background(move || make(&dungeon, replaying)));

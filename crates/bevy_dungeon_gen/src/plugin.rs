@@ -11,8 +11,8 @@ use bevy::{
 use bevy_ecs_tilemap::TilemapPlugin;
 
 use crate::{
-    art, draw, dungeon, events, features, fog, fogged, generation, map, recipe_file, replay,
-    streaming, walls,
+    RecipeAsset, art, draw, dungeon, events, features, fog, fogged, generation, map, recipe_file,
+    replay, streaming, walls,
 };
 
 /// Turns [`Dungeon`](crate::Dungeon)s into levels.
@@ -60,7 +60,7 @@ impl Plugin for DungeonGenPlugin {
         app.add_systems(
             PreUpdate,
             (
-                recipe_file::follow_files.run_if(resource_exists::<AssetServer>),
+                recipe_file::follow_files.run_if(resource_exists::<Assets<RecipeAsset>>),
                 generation::collect,
                 map::settle_roots,
                 map::open_levels,

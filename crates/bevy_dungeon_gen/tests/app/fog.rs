@@ -141,3 +141,22 @@ fn fogged_entities_hide_and_keep_their_own_colour() {
         ([true; 3], red.into())
     );
 }
+
+#[test]
+fn an_entity_that_stops_being_fogged_shows_in_its_own_colour() {
+    let mut game = Game::typed("S.G");
+    game.set(DungeonFog::default());
+    let sprite = Sprite::from_color(LinearRgba::RED, Vec2::ONE);
+    let monster = game.world().spawn((sprite, Fogged::InSight)).id();
+    let look = |game: &mut Game| {
+        game.app.update();
+        let monster = game.world().entity(monster);
+        let (visibility, sprite) = monster.components::<(&Visibility, &Sprite)>();
+        (*visibility, sprite.color.to_linear())
+    };
+    assert_eq!(look(&mut game), (Visibility::Hidden, LinearRgba::BLACK));
+    game.world().entity_mut(monster).remove::<Fogged>();
+    assert_eq!(look(&mut game), (Visibility::Inherited, LinearRgba::RED));
+    game.world().entity_mut(monster).insert(Fogged::InSight);
+    assert_eq!(look(&mut game), (Visibility::Hidden, LinearRgba::BLACK));
+}

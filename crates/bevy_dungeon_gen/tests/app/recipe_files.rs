@@ -72,3 +72,27 @@ fn a_missing_file_is_named_and_no_other_level_stands_in() {
     game.next_level();
     assert_eq!(game.map().size(), UVec2::new(21, 11));
 }
+
+#[test]
+fn a_game_can_give_up_on_a_missing_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::with_assets(folder.path());
+    load(&mut game);
+    game.next_failure();
+
+    let root = game.root;
+    game.world().entity_mut(root).remove::<DungeonRecipe>();
+    game.set(Dungeon::new(Recipe::cave()));
+    game.next_level();
+    assert_eq!(game.map(), Recipe::cave().generate(0).unwrap());
+}
+
+#[test]
+fn a_server_may_add_its_asset_plugin_last() {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, DungeonGenPlugin, AssetPlugin::default()));
+    let map = DungeonMap::new("S.G".parse().unwrap());
+    app.world_mut().spawn(map);
+    app.update();
+    assert_eq!(app.world().resource::<Messages<DungeonReady>>().len(), 1);
+}
