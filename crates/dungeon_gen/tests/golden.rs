@@ -36,11 +36,12 @@ fn recipe(names: &str) -> Recipe {
                     ..Spawns::default()
                 });
             }
-            _ => recipe.steps.extend(
-                Step::built_in()
-                    .into_iter()
-                    .find(|step| step.name() == name),
-            ),
+            _ => {
+                let mut steps = Step::built_in().into_iter();
+                recipe
+                    .steps
+                    .push(steps.find(|step| step.name() == name).unwrap());
+            }
         }
         recipe
     })

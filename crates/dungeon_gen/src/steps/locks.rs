@@ -128,13 +128,15 @@ fn route(draft: &Draft) -> Result<Vec<u32>, StepError> {
     let (start, goal) = draft.require_ends()?;
     let mut flood = Flood::default();
     flood.sweep(draft, [goal]);
-    if flood.missed().is_some() {
-        return Err(super::not_connected());
-    }
-    Ok(flood
+    let route: Vec<u32> = flood
         .way_back(draft, start)
         .map(|cell| cell as u32)
-        .collect())
+        .collect();
+    // A custom step may have walled up an end.
+    if route.is_empty() || flood.missed().is_some() {
+        return Err(super::not_connected());
+    }
+    Ok(route)
 }
 
 /// One possible gate.

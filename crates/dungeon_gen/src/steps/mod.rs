@@ -173,7 +173,10 @@ macro_rules! steps {
                     $(Self::$step(step) => step.run(draft, rng)?,)*
                     Self::Rim => rim(draft),
                     Self::Diagonals => diagonals::run(draft, rng),
-                    Self::Custom(step) => step.0.run(draft, rng)?,
+                    Self::Custom(step) => {
+                        step.0.run(draft, rng)?;
+                        draft.drop_buried_rooms();
+                    }
                 }
                 Ok(())
             }
@@ -213,6 +216,7 @@ fn rim(draft: &mut Draft) {
         draft.put(index, Tile::Wall);
     }
     draft.connected = false;
+    draft.drop_buried_rooms();
 }
 
 /// How many of something a step places.

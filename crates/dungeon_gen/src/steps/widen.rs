@@ -60,8 +60,13 @@ fn dig_narrows(draft: &mut Draft) {
             needed
         });
     }
+    let interior = draft.interior();
     for cell in places.without(&fits).iter() {
-        draft.clear_square(draft.pos(cell));
+        let pos = draft.pos(cell);
+        // The nearest square would touch a corner of the map only diagonally.
+        if (pos.cmpge(interior.min) & pos.cmplt(interior.max)).any() {
+            draft.clear_square(pos);
+        }
     }
 }
 

@@ -1,8 +1,11 @@
-//! Any recipe gives a valid map or an error. `PROPTEST_CASES` turns this into the soak run.
+//! Any recipe gives a valid map or an error. `PROPTEST_CASES` turns this into the soak run, and
+//! `PROPTEST_RNG_SEED` picks other cases.
 
 use std::cell::Cell;
 
-use dungeon_gen::{Error, Flaw, IVec2, Recipe, Step, steps::*};
+use dungeon_gen::{
+    CustomStep, Draft, Error, Flaw, IVec2, Recipe, Rng, Step, StepError, Tile, TileRect, steps::*,
+};
 use proptest::{
     collection::vec,
     option,
@@ -47,6 +50,26 @@ fn vault() -> impl Strategy<Value = Vault> {
     prop_oneof![Just(Vault::default()), drawn]
 }
 
+/// A careless custom step, which draws over anything and off the map.
+struct Scribble;
+
+impl CustomStep for Scribble {
+    fn name(&self) -> &str {
+        "scribble"
+    }
+
+    fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        use Tile::*;
+        let corner = rng.position(draft.bounds().grow(8));
+        let rect = TileRect::new(corner, IVec2::ONE).grow(rng.between(-1, 12));
+        match [Wall, Floor, Water, Door, OpenDoor, Locked].get(rng.below(8)) {
+            Some(&tile) => draft.fill(rect, tile),
+            None => draft.add_room(rect),
+        }
+        Ok(())
+    }
+}
+
 fn step() -> impl Strategy<Value = Step> {
     use ConnectMethod::*;
     let flag = any::<bool>;
@@ -58,6 +81,7 @@ fn step() -> impl Strategy<Value = Step> {
     ];
     prop_oneof![
         6 => select(Step::built_in()),
+        3 => Just(Scribble.into()),
         1 => (0..1030u16, number(5)).prop_map(|(rule, sweeps)| Automaton { rule, sweeps }.into()),
         1 => select(METHODS.to_vec()).prop_map(|method| Maze { method }.into()),
         1 => share().prop_map(|wall| Noise { wall }.into()),
@@ -96,10 +120,12 @@ fn recipe() -> impl Strategy<Value = Recipe> {
 #[test]
 fn any_recipe_gives_a_valid_map_or_an_error() {
     let mut config = ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
     };
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
     config.cases = config.cases.max(10_000);
     let (cases, maps) = (config.cases, Cell::new(0));
     let floor = prop_oneof![4 => Just(0), 1 => number(3)];
@@ -117,8 +143,10 @@ fn any_recipe_gives_a_valid_map_or_an_error() {
                 // These come from the order of steps. Any other flaw is a built-in step's fault.
                 Err(Error::Invalid(flaw)) => {
                     use Flaw::*;
+                    let is_scribbled = recipe.steps.iter().any(|step| step.name() == "scribble");
                     assert!(
-                        matches!(flaw, Unreachable(_) | LockNotNeeded(_) | KeyLockedAway(_)),
+                        is_scribbled
+                            || matches!(flaw, Unreachable(_) | LockNotNeeded(_) | KeyLockedAway(_)),
                         "{flaw}"
                     );
                 }
