@@ -72,7 +72,7 @@ use crate::{Draft, Rng, StepError, Tile, bits::Bits};
 ///     }
 ///
 ///     fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
-///         let middle = TileRect::new(draft.bounds().center(), IVec2::ONE);
+///         let middle = TileRect::tile(draft.bounds().center());
 ///         draft.add_room(middle.grow(rng.between(4, 6)));
 ///         Ok(())
 ///     }
@@ -194,13 +194,16 @@ steps! {
 impl Step {
     /// What to change if this step is why start and goal found no floor.
     pub(crate) fn why_no_floor(&self) -> Option<StepError> {
-        let (parameter, what, instead) = match self {
-            // With the defaults, only the size can be at fault.
-            _ if Self::built_in().contains(self) => return None,
-            Self::Automaton(Automaton { rule, .. }) => {
-                ("rule", format!("rule {rule}"), "another rule, such as 24,")
+        // With the defaults, only the size can be at fault.
+        let (parameter, what, instead) = match *self {
+            Self::Automaton(step) if step != Automaton::default() => (
+                "rule",
+                format!("rule {}", step.rule),
+                "another rule, such as 24,",
+            ),
+            Self::Noise(step) if step != Noise::default() => {
+                ("wall", format!("{} wall", step.wall), "less wall")
             }
-            Self::Noise(Noise { wall }) => ("wall", format!("{wall} wall"), "less wall"),
             _ => return None,
         };
         let advice = format!(
