@@ -9,7 +9,7 @@ use dungeon_gen::{Door, Room, Spawn, Tile, TileRect, art::Figure};
 use crate::{
     DungeonEdited, DungeonFigure, DungeonMap, Fogged, InDungeon, Level,
     dungeons::LevelData,
-    grid::{Grid, depth, one_tile, sector_area, sector_of, sectors_in},
+    grid::{Grid, depth, sector_area, sector_of, sectors_in},
     streaming::{Awake, SectorsWoke},
 };
 
@@ -141,11 +141,11 @@ fn spawn_features(
     for spawn in level
         .spawns()
         .iter()
-        .filter(|spawn| has_come(one_tile(spawn.pos)))
+        .filter(|spawn| has_come(TileRect::tile(spawn.pos)))
     {
         commands.spawn((
             DungeonSpawn(spawn.clone()),
-            on_tiles(&level, one_tile(spawn.pos)),
+            on_tiles(&level, TileRect::tile(spawn.pos)),
         ));
     }
 }
@@ -155,7 +155,7 @@ fn spawn_ends_and_keys(level: &Level, commands: &mut Commands) {
         (
             DungeonFigure::new(figure),
             Fogged::Remembered,
-            on_tiles(level, one_tile(pos)),
+            on_tiles(level, TileRect::tile(pos)),
         )
     };
     commands.spawn((DungeonStart, figure(Figure::Start, level.start())));
@@ -176,7 +176,7 @@ fn spawn_ends_and_keys(level: &Level, commands: &mut Commands) {
 }
 
 fn spawn_door(level: &Level, door: Door, commands: &mut Commands) -> Entity {
-    let parts = (DungeonDoor(door), on_tiles(level, one_tile(door.pos)));
+    let parts = (DungeonDoor(door), on_tiles(level, TileRect::tile(door.pos)));
     // In one bundle, so that an observer of the door sees its lock.
     match lock_on(level, door.pos) {
         Some(lock) => commands.spawn((parts, lock)).id(),
@@ -201,7 +201,7 @@ fn follow_edit(
         return;
     };
     // Which way a door faces depends on its neighbours.
-    let around = one_tile(edit.pos).grow(1).positions();
+    let around = TileRect::tile(edit.pos).grow(1).positions();
     for pos in around.filter(|&pos| awake.contains(sector_of(pos))) {
         match (level.door(pos), doors.0.get(&pos).copied()) {
             (Some(door), None) => _ = doors.0.insert(pos, spawn_door(&level, door, &mut commands)),

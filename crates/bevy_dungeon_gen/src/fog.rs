@@ -8,7 +8,7 @@ use dungeon_gen::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    DungeonEdited, Level, draw::Repaint, dungeons::LevelData, grid::one_tile, map::LevelOpened,
+    DungeonEdited, Level, draw::Repaint, dungeons::LevelData, map::LevelOpened,
     streaming::tile_under,
 };
 
@@ -144,7 +144,7 @@ impl DungeonFog {
     fn areas_in_reach(&self) -> impl Iterator<Item = TileRect> {
         self.viewers
             .iter()
-            .map(|&(pos, radius)| one_tile(pos).grow(radius.into()))
+            .map(|&(pos, radius)| TileRect::tile(pos).grow(radius.into()))
     }
 
     fn relight(&mut self, level: &Level, view: &mut FieldOfView) {

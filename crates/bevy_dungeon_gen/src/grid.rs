@@ -64,10 +64,6 @@ impl Grid {
     }
 }
 
-pub(crate) fn one_tile(pos: IVec2) -> TileRect {
-    TileRect::new(pos, IVec2::ONE)
-}
-
 pub(crate) fn tile_count(area: TileRect) -> u64 {
     area.size().as_u64vec2().element_product()
 }

@@ -7,14 +7,14 @@ use bevy::{
     prelude::*,
     tasks::{Task, futures::check_ready},
 };
-use dungeon_gen::{Error, Highlight, Playback};
+use dungeon_gen::{Error, Highlight, Playback, TileRect};
 
 use crate::{
     DungeonError, DungeonMap,
     draw::Repaint,
     events::{announce, fail},
     generation::{Generation, in_background, make},
-    grid::{one_tile, tile_count},
+    grid::tile_count,
     map::LevelOpened,
 };
 
@@ -98,19 +98,19 @@ impl DungeonPlayback {
     fn seek(&mut self, frame: usize, repaint: &mut Repaint) {
         let locks = self.locks().len();
         self.playback
-            .seek(frame, |pos| repaint.add(one_tile(pos).grow(1)));
+            .seek(frame, |pos| repaint.add(TileRect::tile(pos).grow(1)));
         if locks != self.locks().len() {
             repaint.add(self.bounds());
         }
         self.highlights
             .drain()
-            .for_each(|(pos, _)| repaint.add(one_tile(pos)));
+            .for_each(|(pos, _)| repaint.add(TileRect::tile(pos)));
         if tile_count(self.bounds()) <= MAX_HIGHLIGHTED_TILES {
             self.highlights.extend(self.playback.highlights());
         }
         self.highlights
             .keys()
-            .for_each(|&pos| repaint.add(one_tile(pos)));
+            .for_each(|&pos| repaint.add(TileRect::tile(pos)));
     }
 }
 

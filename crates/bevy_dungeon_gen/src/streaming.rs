@@ -6,7 +6,7 @@ use dungeon_gen::TileRect;
 use crate::{
     DungeonViewer, Level,
     dungeons::LevelData,
-    grid::{Grid, SECTOR, one_tile, sectors_in, tile_count},
+    grid::{Grid, SECTOR, sectors_in, tile_count},
     map::LevelOpened,
 };
 
@@ -129,7 +129,7 @@ pub(crate) fn wake_sectors(
         };
         let around_anchors = anchors.iter().filter_map(|(anchor, (stream, viewer))| {
             let radius = stream.map(|it| it.radius).max(viewer.map(|it| it.radius))?;
-            Some(one_tile(tile_under(anchor, &level, &transforms)?).grow(radius.into()))
+            Some(TileRect::tile(tile_under(anchor, &level, &transforms)?).grow(radius.into()))
         });
         let areas = views.near.iter().copied().chain(around_anchors);
         let sectors =
@@ -208,7 +208,7 @@ fn area_in_view(
         .iter()
         .filter(|corner| corner.is_finite() && corner.z > 0.0);
     let hits: Vec<_> = hits
-        .map(|hit| one_tile((hit.xy() / hit.z).floor().as_ivec2()))
+        .map(|hit| TileRect::tile((hit.xy() / hit.z).floor().as_ivec2()))
         .collect();
     let mut area = hits.iter().copied().reduce(TileRect::union)?.grow(1);
     if hits.len() < corners.len() {

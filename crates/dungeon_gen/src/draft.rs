@@ -44,7 +44,7 @@ impl Draft {
 
     /// Changes one tile. Positions off the map are ignored.
     pub fn set(&mut self, pos: IVec2, tile: Tile) {
-        self.fill(TileRect::new(pos, IVec2::ONE), tile);
+        self.fill(TileRect::tile(pos), tile);
     }
 
     /// Changes every tile of `rect` that is on the map.

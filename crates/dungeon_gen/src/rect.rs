@@ -20,6 +20,11 @@ impl TileRect {
         Self { min, max }
     }
 
+    /// The rectangle of the one tile at `pos`. [Grow](Self::grow) it for the square around a tile.
+    pub fn tile(pos: IVec2) -> Self {
+        Self::new(pos, IVec2::ONE)
+    }
+
     /// Width and height; zero where `max` is not past `min`.
     pub fn size(self) -> IVec2 {
         self.max.saturating_sub(self.min).max(IVec2::ZERO)

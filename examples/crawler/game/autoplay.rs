@@ -122,7 +122,7 @@ fn fight(map: &Map, at: IVec2, monsters: &[(&Monster, At)]) -> IVec2 {
         .filter(|&pos| is_free(pos));
     let dodges = dodges.map(|pos| {
         // Corners and crowds leave nowhere to go next.
-        let around = TileRect::new(pos, IVec2::ONE).grow(1).positions();
+        let around = TileRect::tile(pos).grow(1).positions();
         let blocked = around.filter(|&pos| !is_free(pos)).count() as u32;
         let crowd = monsters
             .iter()

@@ -9,7 +9,7 @@ pub(crate) use chunks::{paint_chunks, place_chunks};
 use dungeon_gen::{MAX_SIDE, TileRect};
 pub(crate) use overview::paint_overviews;
 
-use crate::{DungeonEdited, DungeonFog, DungeonPlayback, grid::one_tile, map::LevelOpened};
+use crate::{DungeonEdited, DungeonFog, DungeonPlayback, map::LevelOpened};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(repaint_all::<Remove, DungeonFog>)
@@ -56,7 +56,7 @@ fn repaint_all<E: EntityEvent, B: Bundle>(event: On<E, B>, mut roots: Query<&mut
 
 fn repaint_around_edit(edit: On<DungeonEdited>, mut roots: Query<&mut Repaint>) {
     if let Ok(mut repaint) = roots.get_mut(edit.entity) {
-        repaint.add(one_tile(edit.pos).grow(1));
+        repaint.add(TileRect::tile(edit.pos).grow(1));
     }
 }
 

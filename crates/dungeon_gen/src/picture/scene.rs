@@ -104,7 +104,7 @@ impl<'a> Scene<'a> {
         let radius = (self.size().max_element().min(4096) / 100 / self.scale.pixels).max(3) as i32;
         let on_ring =
             |at: &IVec2| (radius * radius / 2..radius * radius).contains(&at.length_squared());
-        let ring = TileRect::new(IVec2::ZERO, IVec2::ONE)
+        let ring = TileRect::tile(IVec2::ZERO)
             .grow(radius)
             .positions()
             .filter(on_ring);

@@ -103,7 +103,7 @@ fn features(layout: &Layout) -> impl Iterator<Item = (TileRect, &str, &str)> {
     let rooms = layout.rooms().iter();
     let rooms = rooms.map(|room| (room.bounds, "room", room.vault.as_deref().unwrap_or("")));
     rooms.chain(layout.doors().map(|door| {
-        let tile = TileRect::new(door.pos, IVec2::ONE);
+        let tile = TileRect::tile(door.pos);
         layout
             .lock_at(door.pos)
             .map_or((tile, "door", ""), |lock| (tile, "lock", lock_name(lock)))

@@ -91,7 +91,7 @@ impl FieldOfView {
             return Err(QueryError::Blocked(origin));
         }
         let radius = radius.min(2 * MAX_SIDE) as i32;
-        let square = TileRect::new(origin, IVec2::ONE).grow(radius);
+        let square = TileRect::tile(origin).grow(radius);
         self.window = square.intersect(layout.bounds());
         let area = place(self.window, self.window.max - 1) + 1;
         if self.seen.len() < area {

@@ -93,7 +93,7 @@ fn legal_moves(layout: &Layout, moves: Moves, pos: IVec2) -> Vec<IVec2> {
         let touched = [to, ivec2(to.x, pos.y), ivec2(pos.x, to.y)];
         to != pos && allowed && touched.into_iter().all(open)
     };
-    let around = TileRect::new(pos, IVec2::ONE).grow(1).positions();
+    let around = TileRect::tile(pos).grow(1).positions();
     around.filter(legal).collect()
 }
 
@@ -243,7 +243,7 @@ proptest! {
             assert_eq!(regions.positions(number).collect::<Vec<_>>(), tiles);
             assert_eq!(region.area as usize, tiles.len());
             assert!(tiles.contains(&region.center));
-            let squares = tiles.iter().map(|&pos| TileRect::new(pos, IVec2::ONE));
+            let squares = tiles.iter().map(|&pos| TileRect::tile(pos));
             assert_eq!(squares.reduce(TileRect::union), Some(region.bounds));
 
             let beside = tiles.iter().flat_map(|&pos| sides(pos)).filter(|pos| !inside(pos));

@@ -116,7 +116,7 @@ impl Growth<'_> {
     }
 
     fn attach(&mut self, door: IVec2, heading: IVec2, hallway: i32, rng: &mut Rng) {
-        let tile = |steps: i32| TileRect::new(door + heading * steps, IVec2::ONE);
+        let tile = |steps: i32| TileRect::tile(door + heading * steps);
         let beside_floor = |side| self.draft.is_walkable(door + side);
         if !self.is_clear(tile(1).union(tile(hallway + 1)))
             || beside_floor(heading.perp())

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use glam::IVec2;
-
 use super::regions::Regions;
 use crate::{Draft, Rng, StepError, Tile, TileRect, bits::Bits, flood::Nearby, replay::Mark};
 
@@ -140,9 +138,7 @@ impl Joiner<'_> {
         }
         let merged = &mut self.regions.list[region as usize];
         merged.size += 1;
-        merged.bounds = merged
-            .bounds
-            .union(TileRect::new(self.draft.pos(wall), IVec2::ONE));
+        merged.bounds = merged.bounds.union(TileRect::tile(self.draft.pos(wall)));
         self.draft.show(Mark::Merged(wall as u32));
     }
 

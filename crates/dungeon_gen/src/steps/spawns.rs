@@ -1,7 +1,5 @@
 //! Places for the game's monsters and loot.
 
-use glam::IVec2;
-
 use super::Amount;
 use crate::{Draft, Rng, StepError, TileRect, bits::Bits, flood::Flood};
 
@@ -101,7 +99,7 @@ impl Spawns {
             if !too_near.contains(cell as usize) {
                 let pos = draft.pos(cell as usize);
                 draft.add_spawn(pos, &self.tag)?;
-                let around = TileRect::new(pos, IVec2::ONE).grow(reach);
+                let around = TileRect::tile(pos).grow(reach);
                 let rows = draft.spans(around.intersect(draft.bounds()));
                 rows.for_each(|row| too_near.insert_span(row));
                 placed += 1;
