@@ -4,7 +4,7 @@ use std::{fmt::Display, ops::RangeInclusive};
 
 use glam::{IVec2, UVec2};
 
-use crate::{MAX_LOCKS, MAX_SIDE, MAX_STEPS, MAX_TILES};
+use crate::{MAX_LOCKS, MAX_SIDE, MAX_STEPS, MAX_TILES, PRESETS};
 
 /// Why a recipe gave no map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +20,7 @@ pub enum Error {
     #[error("a recipe needs 1 to {MAX_STEPS} steps, and this one has {0}")]
     StepCount(usize),
     /// There is no preset of this name.
-    #[error("there is no preset `{}`; use one of {}", .0, crate::Recipe::PRESETS.join(", "))]
+    #[error("there is no preset `{}`; use one of {}", .0, PRESETS.join(", "))]
     UnknownPreset(String),
     /// The recipe has no step of this name to stop after.
     #[error("the recipe has no step `{name}`; its steps are {}", .steps.join(", "))]

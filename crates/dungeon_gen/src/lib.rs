@@ -35,42 +35,29 @@
 //! | `tiled` | Export for the Tiled editor |
 //! | `reflect` | Bevy's `Reflect` on recipes and map data |
 
+// Each module imports only those above it in the table in docs/architecture.md.
 pub mod art;
-mod bits;
-mod check;
 mod draft;
 mod error;
-mod features;
-mod flood;
-mod floors;
 pub mod format;
-mod layout;
-mod map;
+mod grid;
+mod level;
 #[cfg(feature = "image")]
 pub mod picture;
-mod presets;
 pub mod query;
 mod recipe;
-mod rect;
-mod replay;
 mod rng;
-mod sets;
+mod search;
 pub mod steps;
-mod tile;
-mod typed;
 
-pub use draft::Draft;
+pub use draft::{Draft, Highlight, Playback, Replay, Stage};
 pub use error::{Error, Flaw, StepError};
-pub use features::{Door, Lock, Passage, Room, Spawn};
 pub use glam::{IVec2, UVec2};
-pub use layout::Layout;
-pub use map::{Edit, Map};
-pub use recipe::Recipe;
-pub use rect::TileRect;
-pub use replay::{Highlight, Playback, Replay, Stage};
+pub use grid::{Tile, TileRect};
+pub use level::{Door, Edit, Layout, Lock, Map, Passage, Room, Spawn};
+pub use recipe::{Floors, Recipe, Stairs};
 pub use rng::{Rng, seed_from_text};
-pub use steps::{CustomStep, Step};
-pub use tile::Tile;
+pub use steps::{Contract, CustomStep, Step};
 
 /// The longest side of a map.
 pub const MAX_SIDE: u32 = 65_536;
@@ -80,3 +67,14 @@ pub const MAX_TILES: u64 = 8192 * 8192;
 pub const MAX_STEPS: usize = 64;
 /// The most locks in a map, one for each of the letters `a` to `f`.
 pub const MAX_LOCKS: usize = 6;
+
+const PRESETS: [&str; 8] = [
+    "labyrinth",
+    "maze",
+    "cave",
+    "rooms",
+    "bsp",
+    "catacombs",
+    "drunkard",
+    "accretion",
+];

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use rand::{Rng as _, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use crate::TileRect;
+use crate::grid::TileRect;
 
 /// The random numbers of one step.
 ///

@@ -4,7 +4,7 @@
 //! source uses; the values below the letters are the shades of the locks and the highlights.
 
 use super::source::{Source, rgb};
-use crate::{Highlight, MAX_LOCKS, Tile};
+use crate::{MAX_LOCKS, draft::Highlight, grid::Tile};
 
 /// The sRGB colour of each lock and its key: red, blue, yellow, green, violet and white.
 pub const LOCK_COLORS: [[u8; 3]; MAX_LOCKS] = [

@@ -3,7 +3,10 @@
 use glam::IVec2;
 
 use super::piece::{FILLS, FLOORS, Leaf, N, NW, ORNAMENTS, Piece, S, SURROUNDED, W};
-use crate::{Layout, Passage, Tile};
+use crate::{
+    grid::Tile,
+    level::{Layout, Passage},
+};
 
 /// The index in any theme's [`Sheet`](super::Sheet) of the opaque picture for the tile at `pos`.
 /// Everything off the map is solid rock.

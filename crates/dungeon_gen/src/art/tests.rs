@@ -9,7 +9,12 @@ use super::{
     source::CLEAR,
     *,
 };
-use crate::{Layout, Lock, MAX_LOCKS, Rng, Tile};
+use crate::{
+    MAX_LOCKS,
+    grid::Tile,
+    level::{Layout, Lock},
+    rng::Rng,
+};
 
 fn luma(color: [u8; 3]) -> f32 {
     let [r, g, b] = color.map(f32::from);
@@ -42,8 +47,8 @@ fn drawn(rows: &[&str]) -> Layout {
 }
 
 fn put(layout: &mut Layout, pos: IVec2, tile: Tile) {
-    let index = layout.index(pos);
-    layout.cells[index] = tile;
+    let index = layout.cell(pos);
+    layout.grid[index] = tile;
 }
 
 /// The picture of the middle tile of a 3x3 map.

@@ -7,7 +7,7 @@ use super::{
     colors::{BACKGROUND, flat_ink},
     source::Source,
 };
-use crate::Tile;
+use crate::grid::Tile;
 
 /// A look for the built-in tileset. In all of them the floor is light and the walls are dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

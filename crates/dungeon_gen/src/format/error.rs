@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Error, Flaw};
+use crate::error::{Error, Flaw};
 
 /// Why a map or recipe cannot be read or written, and where in the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

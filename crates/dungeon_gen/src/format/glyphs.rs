@@ -1,6 +1,6 @@
 //! The characters that stand for tiles, in text and in JSON.
 
-use crate::Tile;
+use crate::grid::Tile;
 
 /// A locked door in JSON. Text has the letter of its lock instead.
 const LOCKED: u8 = b'=';

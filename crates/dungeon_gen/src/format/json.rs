@@ -9,7 +9,12 @@ use serde::{
 };
 
 use super::{FormatError, MAX_MAP_BYTES, Problem, glyphs, version::Version};
-use crate::{Error, Flaw, Layout, Lock, MAX_SIDE, Map, Passage, Room, Spawn, TileRect};
+use crate::{
+    MAX_SIDE,
+    error::{Error, Flaw},
+    grid::TileRect,
+    level::{Layout, Lock, Map, Passage, Room, Spawn},
+};
 
 impl Map {
     /// The whole map as JSON, with one row or feature a line.
@@ -26,7 +31,7 @@ impl Map {
     ///
     /// If it would be too long to read back, which takes millions of spawn points or edits.
     pub fn to_json(&self) -> Result<String, FormatError> {
-        let mut json = Vec::with_capacity(self.cells.len() + 8 * self.size().y as usize + 256);
+        let mut json = Vec::with_capacity(self.cell_count() + 8 * self.size().y as usize + 256);
         let mut serializer = serde_json::Serializer::with_formatter(&mut json, Lines::default());
         let written = self.serialize(&mut serializer);
         written.expect("a map is plain data and memory takes all of it");
@@ -253,7 +258,7 @@ fn read_tiles(size: UVec2, rows: Vec<String>) -> Result<Layout, Problem> {
     let mut layout = Layout::new(size)?;
     for (row, y) in rows.into_iter().zip(0..) {
         let span = layout.row(y);
-        for ((cell, byte), x) in layout.cells[span].iter_mut().zip(row.bytes()).zip(0..) {
+        for ((cell, byte), x) in layout.grid[span].iter_mut().zip(row.bytes()).zip(0..) {
             *cell = glyphs::tile(byte).ok_or_else(|| not_a_tile("tiles", IVec2::new(x, y)))?;
         }
     }

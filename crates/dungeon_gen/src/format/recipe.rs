@@ -11,7 +11,14 @@ use serde::{
 };
 
 use super::{FormatError, MAX_RECIPE_BYTES, Problem, version::Version};
-use crate::{Error, Layout, MAX_STEPS, Recipe, Step, steps::Vault, typed};
+use crate::{
+    MAX_STEPS,
+    error::Error,
+    grid::text_rows,
+    level::Layout,
+    recipe::Recipe,
+    steps::{Step, Vault},
+};
 
 impl Recipe {
     /// Reads a recipe file. Whatever it leaves out has its default.
@@ -88,7 +95,7 @@ fn vaults(steps: &mut [Step]) -> impl Iterator<Item = &mut Vault> {
 
 /// All that matters of a drawing: how it is indented does not.
 fn drawn_rows(vault: &Vault) -> impl Iterator<Item = &str> {
-    typed::rows(&vault.drawing).map(|row| row.text)
+    text_rows::rows(&vault.drawing).map(|row| row.text)
 }
 
 /// Refuses an unsound vault at its place in `text`, the file that it was read from.

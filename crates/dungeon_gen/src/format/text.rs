@@ -6,8 +6,13 @@ use glam::{IVec2, UVec2};
 
 use super::{FormatError, MAX_MAP_BYTES, Problem, glyphs};
 use crate::{
-    Flaw, Layout, Lock, MAX_LOCKS, MAX_SIDE, Map, Tile,
-    typed::{self, Row},
+    MAX_LOCKS, MAX_SIDE,
+    error::{Error, Flaw},
+    grid::{
+        Tile,
+        text_rows::{self, Row},
+    },
+    level::{Layout, Lock, Map},
 };
 
 /// The [text format](crate::format), with no line end after the last row. Rooms and spawn points
@@ -62,10 +67,10 @@ impl FromStr for Map {
         let mut layout = Layout::new(measure(text)?).map_err(Problem::from)?;
         let top = layout.size().y as i32 - 1;
         let mut letters = Letters::default();
-        for (row, y) in typed::rows(text).zip((0..=top).rev()) {
+        for (row, y) in text_rows::rows(text).zip((0..=top).rev()) {
             let span = layout.row(y);
             for (x, (cell, byte)) in
-                (layout.cells[span].iter_mut().zip(row.text.bytes())).enumerate()
+                (layout.grid[span].iter_mut().zip(row.text.bytes())).enumerate()
             {
                 *cell = match glyphs::tile(byte) {
                     Some(tile) if tile != Tile::Locked => tile,
@@ -80,7 +85,7 @@ impl FromStr for Map {
 
 /// The size of the map, if its rows are all as long. Nothing is allocated before that is known.
 fn measure(text: &str) -> Result<UVec2, FormatError> {
-    let rows = typed::rows(text);
+    let rows = text_rows::rows(text);
     let Some(first) = rows.clone().next() else {
         return Err(Problem::Malformed("the file holds no map".into()).into());
     };
@@ -183,9 +188,9 @@ fn explain(flaw: Flaw, text: &str, top: i32) -> FormatError {
     let (Flaw::Unreachable(pos) | Flaw::NoKey(pos) | Flaw::NoGate(pos) | Flaw::KeyLockedAway(pos)) =
         flaw
     else {
-        return Problem::from(crate::Error::from(flaw)).into();
+        return Problem::from(Error::from(flaw)).into();
     };
-    let row = typed::rows(text).nth((top - pos.y) as usize);
+    let row = text_rows::rows(text).nth((top - pos.y) as usize);
     let (row, x) = (row.expect("the flaw is on the map"), pos.x as usize);
     let found = char::from(row.text.as_bytes()[x]);
     let (key, door) = (found.to_ascii_lowercase(), found.to_ascii_uppercase());

@@ -10,7 +10,7 @@ use super::{
     scale::{Budget, Scale},
     scene::Scene,
 };
-use crate::{Replay, art::source::CLEAR};
+use crate::{art::source::CLEAR, draft::Replay};
 
 const BUDGET: Budget = Budget {
     handy_area: 1280 * 1024,

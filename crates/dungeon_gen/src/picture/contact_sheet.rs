@@ -11,7 +11,7 @@ use super::{
     scene::Scene,
     still,
 };
-use crate::Layout;
+use crate::level::Layout;
 
 const GAP: u32 = 8;
 /// Room for six digits, however narrow the maps are.

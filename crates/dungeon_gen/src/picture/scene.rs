@@ -6,7 +6,6 @@ use glam::{IVec2, UVec2};
 
 use super::{Style, scale::Scale};
 use crate::{
-    Highlight, Layout, Lock, Tile, TileRect,
     art::{
         Figure, Sheet,
         colors::{SHADED, dye, flat_ink, highlight_ink},
@@ -14,6 +13,9 @@ use crate::{
         source::CLEAR,
         terrain_index,
     },
+    draft::Highlight,
+    grid::{Tile, TileRect},
+    level::{Layout, Lock},
 };
 
 const SIDE: usize = Sheet::TILE_SIZE as usize;

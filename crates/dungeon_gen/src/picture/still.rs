@@ -10,8 +10,8 @@ use super::{
     scene::Scene,
 };
 use crate::{
-    Layout,
     art::{Sheet, Theme, source::CLEAR},
+    level::Layout,
 };
 
 /// A picture is written one row of tiles at a time, so these limits are for whoever opens it.

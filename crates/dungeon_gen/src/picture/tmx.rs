@@ -13,8 +13,9 @@ use super::{
     scene::{figures, lock_name},
 };
 use crate::{
-    Layout, TileRect,
     art::{Figure, Sheet, terrain_index},
+    grid::TileRect,
+    level::Layout,
 };
 
 const TILE: i32 = Sheet::TILE_SIZE as i32;

@@ -4,7 +4,7 @@
 //! between them are passes. Hills grow down from their peaks, and two that meet become one unless
 //! the pass is well below both.
 
-use crate::{Layout, bits::Bits, sets::Sets};
+use crate::{grid::Bits, level::Layout, search::UnionFind};
 
 /// What a straight and a diagonal step add to a clearance: near enough to 1 and the root of 2.
 const STRAIGHT: u8 = 2;
@@ -16,12 +16,12 @@ const MIN_PEAK: u8 = 3 * STRAIGHT;
 pub(super) fn label(layout: &Layout, open: &Bits, labels: &mut [u32], first_label: u32) -> usize {
     let clearance = clearances(layout, open);
     let mut by_clearance = vec![Vec::new(); 256];
-    for cell in wide_ground(layout, open).iter() {
+    for cell in open.square_corners(3).squares(3).iter() {
         by_clearance[usize::from(clearance[cell])].push(cell as u32);
     }
 
     // Hills are found highest first, so a set of them is named by its highest.
-    let (mut peaks, mut hills) = (Vec::new(), Sets::new(0));
+    let (mut peaks, mut hills) = (Vec::new(), UnionFind::new(0));
     let from_the_top = || by_clearance.iter().rev().flatten().map(|&c| c as usize);
     for cell in from_the_top() {
         let here = clearance[cell];
@@ -51,27 +51,25 @@ pub(super) fn label(layout: &Layout, open: &Bits, labels: &mut [u32], first_labe
     peaks.len()
 }
 
-/// The cells of `open` that are part of a 3x3 square within it.
-fn wide_ground(layout: &Layout, open: &Bits) -> Bits {
-    let corners = open.run_starts(1, 3).run_starts(layout.stride(), 3);
-    corners.extended(1, 3).extended(layout.stride(), 3)
-}
-
 /// How far each cell is from the edge of `open`, in one pass up the map and one down.
 fn clearances(layout: &Layout, open: &Bits) -> Vec<u8> {
-    let stride = layout.stride();
-    let mut clearance = vec![0u8; layout.cells.len()];
+    let mut clearance = vec![0u8; layout.cell_count()];
     let via = |straight: [u8; 2], diagonal: [u8; 2]| {
         let straight = straight[0].min(straight[1]).saturating_add(STRAIGHT);
         straight.min(diagonal[0].min(diagonal[1]).saturating_add(DIAGONAL))
     };
     for cell in open.iter() {
-        let (c, below) = (&clearance, cell - stride);
-        clearance[cell] = via([c[cell - 1], c[below]], [c[below - 1], c[below + 1]]);
+        let ([left, _, below, _], [a, b, ..]) = (layout.sides(cell), layout.corners(cell));
+        let c = &clearance;
+        clearance[cell] = via([c[left], c[below]], [c[a], c[b]]);
     }
-    for cell in (stride + 1..clearance.len() - stride - 1).rev() {
-        let (c, above) = (&clearance, cell + stride);
-        clearance[cell] = via([c[cell + 1], c[above]], [c[above - 1], c[above + 1]]).min(c[cell]);
+    for cell in (0..layout.size().y as i32)
+        .flat_map(|y| layout.row(y))
+        .rev()
+    {
+        let ([_, right, _, above], [.., a, b]) = (layout.sides(cell), layout.corners(cell));
+        let c = &clearance;
+        clearance[cell] = via([c[right], c[above]], [c[a], c[b]]).min(c[cell]);
     }
     clearance
 }

@@ -6,7 +6,7 @@ use super::{
     Moves, QueryError,
     moves::{StepTable, pack, slots, standing, unpack},
 };
-use crate::{Layout, Tile};
+use crate::{grid::Tile, level::Layout};
 
 /// The steps from each tile to the nearest source, also known as a Dijkstra map. One field steers
 /// any number of monsters. It keeps its memory, so recomputing allocates nothing, and the time
@@ -86,14 +86,17 @@ impl DistanceField {
 
     #[inline(always)]
     fn spread(&mut self, layout: &Layout, moves: Moves, passable: &impl Fn(IVec2, Tile) -> bool) {
-        let (marks, base) = (&mut self.table.marks[..layout.cells.len()], self.table.base);
+        let (marks, base) = (
+            &mut self.table.marks[..layout.cell_count()],
+            self.table.base,
+        );
         let last = base.saturating_add(self.limit.unwrap_or(u32::MAX));
         let (mut head, mut tail, mut next_mark) = (0, self.reached, base);
         while head < tail {
             let packed = self.queue[head];
             let pos = unpack(packed);
             head += 1;
-            next_mark = marks[layout.index(pos)] + 1;
+            next_mark = marks[layout.cell(pos)] + 1;
             if next_mark > last {
                 break;
             }

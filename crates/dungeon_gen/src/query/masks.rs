@@ -2,7 +2,7 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::{Layout, Tile};
+use crate::{grid::Tile, level::Layout};
 
 /// Clockwise from north, which is the order of the bits.
 const COMPASS: [IVec2; 8] = [
@@ -45,7 +45,7 @@ impl Layout {
         let mut mask = 0;
         for (bit, &offset) in offsets.iter().enumerate() {
             let neighbour = pos + offset;
-            mask |= u8::from(same(neighbour, self.cells[self.index(neighbour)])) << bit;
+            mask |= u8::from(same(neighbour, self[self.cell(neighbour)])) << bit;
         }
         Some(mask)
     }

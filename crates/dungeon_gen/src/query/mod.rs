@@ -36,7 +36,7 @@ pub use path::Pathfinder;
 pub use regions::{Region, RegionKind, Regions};
 pub use sight::FieldOfView;
 
-use crate::Tile;
+use crate::grid::Tile;
 
 /// Why a query cannot start from a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,9 +1,13 @@
 //! What paths and distance fields share: the legal moves, and a table of steps taken.
 
-use glam::{IVec2, UVec2, ivec2, uvec2};
+use glam::{IVec2, ivec2, uvec2};
 
 use super::QueryError;
-use crate::{Layout, MAX_SIDE, Tile, layout::SIDES};
+use crate::{
+    MAX_SIDE,
+    grid::{Numbering, SIDES, Tile},
+    level::Layout,
+};
 
 /// Each diagonal, with the two places in [`SIDES`] that it passes between.
 const CORNERS: [(IVec2, usize, usize); 4] = [
@@ -55,8 +59,8 @@ impl Moves {
         passable: &impl Fn(IVec2, Tile) -> bool,
         mut visit: impl FnMut(IVec2, usize, bool),
     ) {
-        let (here, size, stride) = (layout.index(pos), layout.size(), layout.stride() as isize);
-        let cell = |by: IVec2| here.wrapping_add_signed(by.y as isize * stride + by.x as isize);
+        let (here, size) = (layout.cell(pos), layout.size());
+        let cell = |by: IVec2| layout.step(here, by);
         let on_map = [
             pos.x > 0,
             pos.x as u32 + 1 < size.x,
@@ -65,13 +69,13 @@ impl Moves {
         ];
         let mut open = [false; 4];
         for (n, &side) in SIDES.iter().enumerate() {
-            open[n] = on_map[n] && passable(pos + side, layout.cells[cell(side)]);
+            open[n] = on_map[n] && passable(pos + side, layout[cell(side)]);
             visit(side, cell(side), open[n]);
         }
         if self == Self::Eight {
             for &(corner, a, b) in &CORNERS {
                 let to = pos + corner;
-                let free = on_map[a] && on_map[b] && passable(to, layout.cells[cell(corner)]);
+                let free = on_map[a] && on_map[b] && passable(to, layout[cell(corner)]);
                 visit(corner, cell(corner), free & open[a] & open[b]);
             }
         }
@@ -85,7 +89,7 @@ pub(super) fn standing(
     passable: &impl Fn(IVec2, Tile) -> bool,
 ) -> Result<usize, QueryError> {
     let tile = layout.get(pos).ok_or(QueryError::OffMap(pos))?;
-    let cell = passable(pos, tile).then(|| layout.index(pos));
+    let cell = passable(pos, tile).then(|| layout.cell(pos));
     cell.ok_or(QueryError::Blocked(pos))
 }
 
@@ -121,35 +125,27 @@ pub(super) struct StepTable {
     pub base: u32,
     /// No mark is higher. A search raises it when it ends.
     pub top: u32,
-    size: UVec2,
-    stride: u32,
+    numbering: Numbering,
 }
 
 impl StepTable {
     /// Forgets the last search.
     pub fn begin(&mut self, layout: &Layout) {
-        if self.marks.len() < layout.cells.len() {
+        if self.marks.len() < layout.cell_count() {
             // Zeroed memory costs nothing until a search gets to it.
-            self.marks = vec![0; layout.cells.len()];
+            self.marks = vec![0; layout.cell_count()];
         } else if self.top > u32::MAX / 2 {
             self.marks.fill(0);
             self.top = 0;
         }
         self.top += 1;
         self.base = self.top;
-        self.size = layout.size();
-        self.stride = layout.stride() as u32;
+        self.numbering = layout.numbering();
     }
 
     #[inline]
     pub fn get(&self, pos: IVec2) -> Option<u32> {
-        let (pos, size) = (pos.as_uvec2(), self.size);
-        if pos.x >= size.x || pos.y >= size.y {
-            return None;
-        }
-        // The same order as the layout's cells.
-        let cell = (pos.y + 1) * self.stride + pos.x + 1;
-        self.marks[cell as usize].checked_sub(self.base)
+        self.marks[self.numbering.checked_cell(pos)?].checked_sub(self.base)
     }
 
     /// A legal move from `pos` to a tile one step nearer to where the search began. It is straight

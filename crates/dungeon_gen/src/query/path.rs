@@ -8,7 +8,7 @@ use super::{
     Moves,
     moves::{StepTable, pack, slots, standing, unpack},
 };
-use crate::{Layout, Tile};
+use crate::{grid::Tile, level::Layout};
 
 /// Finds shortest paths. It keeps its memory, so repeated searches allocate nothing, and the time
 /// taken follows the area searched, not the map.
@@ -90,12 +90,15 @@ impl Pathfinder {
         passable: &impl Fn(IVec2, Tile) -> bool,
     ) -> bool {
         self.table.begin(layout);
-        let (marks, base) = (&mut self.table.marks[..layout.cells.len()], self.table.base);
+        let (marks, base) = (
+            &mut self.table.marks[..layout.cell_count()],
+            self.table.base,
+        );
         let [mut now, mut later] = self.stacks.each_mut();
         let (mut now_len, mut later_len) = (1, 0);
         let mut length = moves.length(to - from);
         slots(now, 0)[0] = pack(from);
-        marks[layout.index(from)] = base;
+        marks[layout.cell(from)] = base;
 
         let mut found = false;
         while !found && now_len > 0 && length <= self.limit.unwrap_or(u32::MAX) {
@@ -103,7 +106,7 @@ impl Pathfinder {
                 now_len -= 1;
                 let (now, later) = (slots(now, now_len), slots(later, later_len));
                 let pos = unpack(now[0]);
-                let (steps, left) = (marks[layout.index(pos)] - base, moves.length(to - pos));
+                let (steps, left) = (marks[layout.cell(pos)] - base, moves.length(to - pos));
                 if steps + left != length {
                     // It is too early for this tile, or a shorter way to it has been followed.
                     later[0] = now[0];

@@ -2,7 +2,10 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::{Layout, Tile, TileRect};
+use crate::{
+    grid::{Tile, TileRect},
+    level::Layout,
+};
 
 impl Layout {
     /// Rectangles that cover every wall tile once, and nothing else.
@@ -21,7 +24,7 @@ impl Layout {
         if area.is_empty() {
             return rectangles;
         }
-        let is_solid = |x, y| solid(ivec2(x, y), self.cells[self.index(ivec2(x, y))]);
+        let is_solid = |x, y| solid(ivec2(x, y), self[self.cell(ivec2(x, y))]);
         // For each column, the first row above the rectangles made so far.
         let mut covered = vec![0; area.size().x as usize];
         let column = |x: i32| (x - area.min.x) as usize;

@@ -5,7 +5,10 @@ use std::ops::Deref;
 use glam::IVec2;
 
 use super::chambers;
-use crate::{Layout, Tile, TileRect, bits::Bits};
+use crate::{
+    grid::{Bits, Tile, TileRect},
+    level::Layout,
+};
 
 /// A narrow part of up to this many tiles beside a chamber is a nook of that chamber.
 const MAX_NOOK: usize = 4;
@@ -85,13 +88,13 @@ impl Layout {
     /// Splits the walkable tiles into rooms, chambers and corridors, and finds which touch.
     pub fn regions(&self) -> Regions {
         // A cell's label is its place in `kinds`, where 0 stands for none.
-        let mut labels = vec![0; self.cells.len()];
+        let mut labels = vec![0; self.cell_count()];
         let mut kinds = vec![None];
         let mut open = Bits::matching(self, |tile| tile == Tile::Floor);
         for (number, room) in self.rooms.iter().enumerate() {
             for pos in room.positions().filter(|&pos| self.is_walkable(pos)) {
-                labels[self.index(pos)] = kinds.len() as u32;
-                open.remove(self.index(pos));
+                labels[self.cell(pos)] = kinds.len() as u32;
+                open.remove(self.cell(pos));
             }
             kinds.push(Some(RegionKind::Room(number)));
         }
@@ -116,14 +119,14 @@ fn label_corridors(layout: &Layout, labels: &mut [u32], kinds: &mut Vec<Option<R
         while let Some(&cell) = piece.get(next) {
             next += 1;
             for side in layout.sides(cell as usize) {
-                if layout.cells[side].is_walkable() & (labels[side] == 0) {
+                if layout[side].is_walkable() & (labels[side] == 0) {
                     labels[side] = kinds.len() as u32;
                     piece.push(side as u32);
                 }
             }
         }
         let cells = piece.iter().map(|&cell| cell as usize);
-        let is_nook = piece.len() <= MAX_NOOK && !cells.clone().any(|c| layout.cells[c].is_door());
+        let is_nook = piece.len() <= MAX_NOOK && !cells.clone().any(|c| layout[c].is_door());
         let chamber = is_nook.then(|| {
             let beside = cells.clone().flat_map(|cell| layout.sides(cell));
             let is_chamber =

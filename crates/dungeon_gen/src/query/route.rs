@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::{DistanceField, Pathfinder};
-use crate::{Layout, Tile};
+use crate::{grid::Tile, level::Layout};
 
 impl Layout {
     /// The four-way walk from start to goal, both included. While locks bar the way it fetches the

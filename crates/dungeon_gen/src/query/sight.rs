@@ -3,7 +3,11 @@
 use glam::{IVec2, ivec2};
 
 use super::QueryError;
-use crate::{Layout, MAX_SIDE, Tile, TileRect};
+use crate::{
+    MAX_SIDE,
+    grid::{Tile, TileRect},
+    level::Layout,
+};
 
 /// The tiles in sight of one tile. Sight is symmetric: of two tiles that don't block it, each sees
 /// the other or neither does. Blockers are seen themselves, so rooms show their walls.
@@ -139,7 +143,7 @@ impl FieldOfView {
                 beam.depth += 1;
                 for column in first..last + 1 {
                     let pos = origin + ahead * depth + sideways * column;
-                    let blocks = opaque(pos, layout.cells[layout.index(pos)]);
+                    let blocks = opaque(pos, layout[layout.cell(pos)]);
                     if blocks || covered.contains(&column) {
                         self.reveal(pos);
                     }

@@ -7,11 +7,14 @@ use pathfinding::prelude::{bfs, dijkstra_all};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::{moves::StepTable, *};
-use crate::{Layout, Lock, Room, TileRect};
+use crate::{
+    grid::TileRect,
+    level::{Layout, Lock, Room},
+};
 
 fn put(layout: &mut Layout, pos: IVec2, tile: Tile) {
-    let cell = layout.index(pos);
-    layout.cells[cell] = tile;
+    let cell = layout.cell(pos);
+    layout.grid[cell] = tile;
 }
 
 /// The layout drawn by `rows`, top row first, with ends and up to two locks.
@@ -39,7 +42,7 @@ fn drawn(rows: &[&str]) -> Layout {
 fn all_floor(side: u32) -> Layout {
     let mut layout = Layout::solid(uvec2(side, side));
     for span in layout.spans(layout.bounds()) {
-        layout.cells[span].fill(Tile::Floor);
+        layout.grid[span].fill(Tile::Floor);
     }
     layout
 }

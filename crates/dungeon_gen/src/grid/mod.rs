@@ -1,0 +1,19 @@
+//! Tiles, rectangles, and the storage and bit sets that all work on a map goes through.
+
+mod bits;
+mod junctions;
+mod padded;
+mod rect;
+pub(crate) mod text_rows;
+mod tile;
+
+use glam::IVec2;
+
+pub(crate) use bits::{Bits, add};
+pub(crate) use junctions::Junctions;
+pub(crate) use padded::{Grid, Numbering};
+pub use rect::TileRect;
+pub use tile::Tile;
+
+/// The four steps that walking is made of.
+pub(crate) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];

@@ -1,0 +1,85 @@
+//! What a map holds besides its tiles.
+
+use glam::IVec2;
+
+use crate::grid::TileRect;
+
+/// An area that a generator made as one piece. [`Layout::openings`](crate::Layout::openings) lists
+/// its ways in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Room {
+    /// The rectangle around the room's ground; for a vault, around its whole drawing.
+    pub bounds: TileRect,
+    /// Which tiles of `bounds` belong to the room, row by row from the bottom left. Empty when all
+    /// do.
+    pub shape: Vec<bool>,
+    /// The vault's name, if the room is one.
+    pub vault: Option<String>,
+}
+
+impl Room {
+    /// A plain rectangular room.
+    pub fn new(bounds: TileRect) -> Self {
+        Self {
+            bounds,
+            shape: Vec::new(),
+            vault: None,
+        }
+    }
+
+    /// Whether `pos` belongs to the room.
+    pub fn contains(&self, pos: IVec2) -> bool {
+        self.bounds.contains(pos) && {
+            let at = pos.wrapping_sub(self.bounds.min).as_uvec2().as_u64vec2();
+            let index = at.y * self.bounds.size().x as u64 + at.x;
+            self.shape.get(index as usize).copied().unwrap_or(true)
+        }
+    }
+
+    /// The room's tiles. A lake may cover some of them.
+    pub fn positions(&self) -> impl Iterator<Item = IVec2> {
+        self.bounds.positions().filter(|&pos| self.contains(pos))
+    }
+}
+
+/// A key and the gate that it opens. Its place in [`Layout::locks`](crate::Layout::locks) is its
+/// colour and its letter: `a` opens `A`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Lock {
+    /// Where the key lies.
+    pub key: IVec2,
+    /// The locked doors. Where the map has loops, every way onward has one.
+    pub gate: Vec<IVec2>,
+}
+
+/// A place for something of the game's own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Spawn {
+    /// A walkable tile that holds no other spawn point, key, start or goal.
+    pub pos: IVec2,
+    /// The name given in the recipe, such as `"goblin"`.
+    pub tag: String,
+}
+
+/// A door, whether shut, open or locked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Door {
+    /// Its tile.
+    pub pos: IVec2,
+    /// Which way one walks through it.
+    pub passage: Passage,
+}
+
+/// The direction of travel through a door.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub enum Passage {
+    /// Up and down the map; the wall runs left to right.
+    NorthSouth,
+    /// Left and right; the wall runs up and down.
+    EastWest,
+}

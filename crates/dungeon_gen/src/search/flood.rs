@@ -1,0 +1,186 @@
+//! Breadth-first search over the walkable tiles, as the steps need it.
+//!
+//! Unlike a [`DistanceField`](crate::query::DistanceField), it keeps no distance for each tile and
+//! asks no caller what is passable, which halves its time and memory.
+
+use glam::IVec2;
+
+use crate::grid::{Bits, Grid, SIDES, Tile};
+
+/// The cells in order of their walking distance from some sources. Buffers are kept between sweeps.
+#[derive(Default)]
+pub(crate) struct Flood {
+    /// 1 for each cell that can be walked on and has not been reached, else 0.
+    open: Vec<u8>,
+    queue: Vec<u32>,
+    /// Where in `queue` the cells of each distance begin, and where the last end.
+    rings: Vec<u32>,
+}
+
+impl Flood {
+    /// Measures from `sources` over all walkable tiles.
+    pub fn sweep(&mut self, grid: &Grid, sources: impl IntoIterator<Item = usize>) {
+        self.reset(grid, Tile::is_walkable);
+        self.spread(grid, sources);
+    }
+
+    /// Forgets what was reached and blocks the tiles that are not `open`.
+    #[inline]
+    pub fn reset(&mut self, grid: &Grid, open: impl Fn(Tile) -> bool) {
+        self.open.clear();
+        self.open
+            .extend(grid[..].iter().map(|&tile| u8::from(open(tile))));
+        if self.queue.len() < self.open.len() {
+            // Zeroed memory costs nothing until the search gets to it.
+            self.queue = vec![0; self.open.len()];
+        }
+        self.rings.clear();
+        self.rings.push(0);
+    }
+
+    /// Lets the search into a cell that it has not reached, or keeps it out.
+    pub fn set_open(&mut self, cell: usize, open: bool) {
+        self.open[cell] = u8::from(open);
+    }
+
+    /// Carries on from those of `sources` that are still open.
+    pub fn spread(&mut self, grid: &Grid, sources: impl IntoIterator<Item = usize>) {
+        let mut head = self.reached().len();
+        let mut tail = head;
+        let (open, queue) = (&mut self.open[..], &mut self.queue[..]);
+        for source in sources {
+            queue[tail] = source as u32;
+            tail += usize::from(std::mem::take(&mut open[source]));
+        }
+        // Which neighbours are new is a coin toss, so no branch asks. For each set of them, a table
+        // holds their offsets, packed to the front, and their number.
+        let offsets = SIDES.map(|side| grid.numbering().offset(side) as u32);
+        let mut table = [([0; 4], 0); 16];
+        for (set, (packed, count)) in table.iter_mut().enumerate() {
+            for (side, offset) in offsets.into_iter().enumerate() {
+                packed[*count] = offset;
+                *count += set >> side & 1;
+            }
+        }
+        while head < tail {
+            let ring = head..tail;
+            head = tail;
+            self.rings.push(tail as u32);
+            for n in ring {
+                let cell = queue[n];
+                let sides = grid.sides(cell as usize);
+                let [left, right, down, up] = sides.map(|side| usize::from(open[side]));
+                sides.into_iter().for_each(|side| open[side] = 0);
+                let (packed, count) = table[(left | right << 1 | down << 2 | up << 3) % 16];
+                queue[tail..tail + 4].copy_from_slice(&packed.map(|by| cell.wrapping_add(by)));
+                tail += count;
+            }
+        }
+    }
+
+    /// The cells reached, nearest first.
+    pub fn reached(&self) -> &[u32] {
+        self.between(0, usize::MAX)
+    }
+
+    /// The cells from `nearest` to `farthest` steps away, both included.
+    pub fn between(&self, nearest: usize, farthest: usize) -> &[u32] {
+        let place = |ring: usize| self.rings[ring.min(self.rings.len() - 1)] as usize;
+        &self.queue[place(nearest)..place(farthest.saturating_add(1).max(nearest))]
+    }
+
+    /// The farthest reached cell that passes `test`, and its distance.
+    pub fn farthest(&self, test: impl Fn(usize) -> bool) -> Option<(usize, usize)> {
+        let place = self
+            .reached()
+            .iter()
+            .rposition(|&cell| test(cell as usize))?;
+        let distance = self.rings.partition_point(|&first| first as usize <= place) - 1;
+        Some((self.queue[place] as usize, distance))
+    }
+
+    /// Whether `cell` is open and was not reached.
+    pub fn has_missed(&self, cell: usize) -> bool {
+        self.open[cell] == 1
+    }
+
+    /// An open cell that was not reached.
+    pub fn missed(&self) -> Option<usize> {
+        // The first test is a fast search for one byte.
+        self.open
+            .contains(&1)
+            .then(|| self.open.iter().position(|&open| open == 1))?
+    }
+
+    /// A shortest way from `cell` back to a source; nothing if it was not reached. Over open
+    /// ground it keeps near the straight line.
+    pub fn way_back(&self, grid: &Grid, cell: usize) -> impl Iterator<Item = usize> {
+        let first = self.farthest(|reached| reached == cell);
+        let way = std::iter::successors(first, |&(cell, distance)| {
+            let nearer = distance.checked_sub(1)?;
+            let mut ring = self.between(nearer, nearer).iter();
+            let (cell, row) = (cell as u32, grid.numbering().offset(IVec2::Y) as u32);
+            let is_beside = |&&other: &&u32| {
+                let apart = other.abs_diff(cell);
+                (apart == 1) | (apart == row)
+            };
+            let next = if distance % 2 == 0 {
+                ring.find(is_beside)
+            } else {
+                ring.rfind(is_beside)
+            };
+            Some((*next? as usize, nearer))
+        });
+        way.map(|(cell, _)| cell)
+    }
+}
+
+/// Small searches whose cost follows what they reach, not the size of the map.
+pub(crate) struct Nearby {
+    /// Empty between searches.
+    seen: Bits,
+    cells: Vec<u32>,
+}
+
+impl Nearby {
+    pub fn new(grid: &Grid) -> Self {
+        Self {
+            seen: Bits::empty(grid),
+            cells: Vec::new(),
+        }
+    }
+
+    /// The cells within `steps` of `first`, nearest first. The list ends early at `until`.
+    pub fn within(
+        &mut self,
+        grid: &Grid,
+        first: usize,
+        steps: u32,
+        until: Option<usize>,
+    ) -> &[u32] {
+        self.cells.clear();
+        self.cells.push(first as u32);
+        self.seen.insert(first);
+        let mut ring = 0..1;
+        'search: for _ in 0..steps {
+            for n in ring.clone() {
+                for side in grid.sides(self.cells[n] as usize) {
+                    if grid[side].is_walkable() && self.seen.insert(side) {
+                        self.cells.push(side as u32);
+                        if Some(side) == until {
+                            break 'search;
+                        }
+                    }
+                }
+            }
+            ring = ring.end..self.cells.len();
+            if ring.is_empty() {
+                break;
+            }
+        }
+        for &cell in &self.cells {
+            self.seen.remove(cell as usize);
+        }
+        &self.cells
+    }
+}

@@ -1,0 +1,19 @@
+//! Steps that make floor out of rock.
+
+mod accretion;
+mod automaton;
+mod bsp;
+mod corridors;
+mod drunkard;
+mod maze;
+mod noise;
+mod rooms;
+
+pub use accretion::Accretion;
+pub use automaton::Automaton;
+pub use bsp::Bsp;
+pub use corridors::Corridors;
+pub use drunkard::Drunkard;
+pub use maze::{Maze, MazeMethod};
+pub use noise::Noise;
+pub use rooms::Rooms;

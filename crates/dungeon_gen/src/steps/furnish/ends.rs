@@ -1,0 +1,145 @@
+//! Placing start and goal.
+
+use glam::IVec2;
+
+use crate::{
+    draft::Draft,
+    error::StepError,
+    grid::{Junctions, Tile},
+    rng::Rng,
+    steps::{
+        common::{Search, tunnel},
+        contract::{Contract, EndsUse},
+    },
+};
+
+/// Places start and goal. Later steps leave them where they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Ends {
+    /// Where the start goes.
+    pub start: End,
+    /// Where the goal goes.
+    pub goal: End,
+}
+
+/// Where the start or the goal goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub enum End {
+    /// As long a walk from the other end as there is, outside any vault.
+    ///
+    /// With both ends free, the search stops when it has proved that no pair is farther apart, or
+    /// after 2<sup>20</sup> / tiles passes over the map, but no fewer than 6 and no more than 128.
+    /// The walk is then still at least half the longest, and nearly always the longest.
+    #[default]
+    Farthest,
+    /// In the outer wall: the start at the top of the left side, the goal at the bottom of the right.
+    Edge,
+    /// On this tile. If that is in the rock, a tunnel is dug to it.
+    At(IVec2),
+}
+
+impl Ends {
+    /// The two ends of the longest walk.
+    pub const FARTHEST: Self = Self {
+        start: End::Farthest,
+        goal: End::Farthest,
+    };
+    /// An entrance and an exit in the outer wall.
+    pub const EDGES: Self = Self {
+        start: End::Edge,
+        goal: End::Edge,
+    };
+
+    pub(crate) fn contract(&self) -> Contract {
+        Contract::DIGS
+            .connecting()
+            .using_ends(EndsUse::Places)
+            .at_any_scale()
+    }
+
+    pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        if draft.ends.is_some() {
+            let advice = "start and goal are placed already; keep one `ends` step";
+            return Err(StepError::new("steps", advice));
+        }
+        let size = draft.size().as_ivec2();
+        let lowest_junction = Junctions::of(draft.size()).tile(IVec2::ZERO).y;
+        let start = pin(self.start, 0, IVec2::new(0, size.y - 2), draft)?;
+        let goal = pin(self.goal, 1, IVec2::new(size.x - 1, lowest_junction), draft)?;
+        if start.or(goal).is_some() {
+            tunnel(draft, rng)?;
+        }
+        let (start, goal) = match (start, goal) {
+            (Some(start), Some(goal)) => (start, goal),
+            (Some(start), None) => (start, Search::new(draft).farthest_from(start, rng)?.to),
+            (None, Some(goal)) => (Search::new(draft).farthest_from(goal, rng)?.to, goal),
+            (None, None) => Search::new(draft).farthest_pair(rng)?,
+        };
+        // The longest walk may end in a doorway.
+        [start, goal]
+            .into_iter()
+            .for_each(|cell| draft.put(cell, Tile::Floor));
+        draft.place_ends(draft.pos(start), draft.pos(goal));
+        Ok(())
+    }
+}
+
+/// Digs out and reserves the cell of the start (`which` is 0) or goal (1), if it has a fixed place.
+fn pin(
+    end: End,
+    which: usize,
+    on_edge: IVec2,
+    draft: &mut Draft,
+) -> Result<Option<usize>, StepError> {
+    let name = ["start", "goal"][which];
+    let pos = match end {
+        End::Farthest => return Ok(None),
+        End::Edge => draft.require_size(3).map(|()| on_edge)?,
+        End::At(pos) => {
+            let size = draft.zoom.map_or(draft.size(), |zoom| zoom.size);
+            if pos.as_uvec2().cmpge(size).any() {
+                let advice = format!("{pos} is off the map; use [0, 0] to {}", size - 1);
+                return Err(StepError::new(name, advice));
+            }
+            draft.zoom.as_mut().map_or(pos, |zoom| {
+                zoom.pinned[which] = Some(pos);
+                zoom.shrink(pos)
+            })
+        }
+    };
+    let cell = draft.cell(pos);
+    if !draft.reserved.insert(cell) {
+        let advice = format!("{pos} is taken; choose another tile, or put `ends` before `vaults`");
+        return Err(StepError::new(name, advice));
+    }
+    // Tunnels never enter the rim, so an end on it is led inside first.
+    let (interior, mut at) = (draft.interior(), pos);
+    let (was_connected, mut joined) = (draft.is_known_connected(), draft.is_walkable(pos));
+    draft.put(cell, Tile::Floor);
+    while !joined {
+        let cell = draft.cell(at);
+        draft.dig(cell);
+        // The tile that the way came from is one exit.
+        joined = draft.exits(cell) > usize::from(at != pos) && draft.tunnel_width == 1;
+        let inward = (at.min(interior.max - 1).max(interior.min) - at).signum();
+        if interior.is_empty() || inward == IVec2::ZERO {
+            break;
+        }
+        at += if inward.x == 0 {
+            inward
+        } else {
+            inward.with_y(0)
+        };
+    }
+    if was_connected && joined {
+        draft.vouch_connected();
+    }
+    draft.end_frame();
+    Ok(Some(cell))
+}

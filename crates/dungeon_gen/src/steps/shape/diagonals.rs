@@ -1,0 +1,40 @@
+//! Opening the places where two walkable tiles touch only at a corner.
+
+use glam::IVec2;
+
+use crate::{
+    draft::Draft,
+    grid::{Bits, Tile},
+    rng::Rng,
+    steps::contract::Contract,
+};
+
+/// The tiles of a 2x2 block, which is known by the first.
+const BLOCK: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
+
+pub(crate) const CONTRACT: Contract = Contract::DIGS.keeping_connected().at_any_scale();
+
+pub(crate) fn run(draft: &mut Draft, rng: &mut Rng) {
+    let editable = draft.editable();
+    let walkable = Bits::walkable(draft);
+    let differs = |step| walkable.neighbours(step).with(&walkable, |a, b| a ^ b);
+    let checkered = differs(IVec2::X)
+        .and(&differs(IVec2::Y))
+        .without(&differs(IVec2::ONE));
+    let mut blocks: Vec<usize> = checkered.iter().collect();
+    while let Some(block) = blocks.pop() {
+        let cells = BLOCK.map(|step| draft.step(block, step));
+        let mut corners = match cells.map(|cell| draft[cell].is_walkable()) {
+            [true, false, false, true] => [cells[1], cells[2]],
+            [false, true, true, false] => [cells[0], cells[3]],
+            _ => continue,
+        };
+        corners.swap(0, rng.below(2));
+        // A map with no rim may have gaps that only a tile of the outermost ring can open.
+        corners.sort_by_key(|&cell| !editable.contains(cell));
+        if let Some(cell) = corners.into_iter().find(|&c| !draft.reserved.contains(c)) {
+            draft.put(cell, Tile::Floor);
+            blocks.extend(BLOCK.map(|step| draft.step(cell, -step)));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Water that never cuts the way.
+
+use glam::IVec2;
+
+use crate::{
+    draft::Draft,
+    error::StepError,
+    grid::{Tile, TileRect},
+    rng::Rng,
+    steps::{
+        common::{Amount, Shape, size_range},
+        contract::Contract,
+    },
+};
+
+/// Floods ragged ovals of floor and wall. A tile whose loss would cut a way stays dry, which
+/// leaves shores and causeways. At least half the floor is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Lakes {
+    /// How many.
+    pub amount: Amount,
+    /// The shortest side of the oval.
+    pub min_size: u32,
+    /// The longest side, up to 256.
+    pub max_size: u32,
+}
+
+impl Default for Lakes {
+    fn default() -> Self {
+        Self {
+            amount: Amount::Density(0.002),
+            min_size: 6,
+            max_size: 13,
+        }
+    }
+}
+
+/// Sweeps out and back over a lake. Later ones take the stubs of causeway that lead nowhere.
+const PASSES: usize = 6;
+
+impl Lakes {
+    pub(crate) fn contract(&self) -> Contract {
+        Contract::DIGS.keeping_connected().at_any_scale()
+    }
+
+    pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        let (min, max) = size_range(self.min_size, self.max_size, 1)?;
+        let target = self.amount.target(draft)?;
+        let mut centers: Vec<u32> = draft.free_floor().iter().map(|cell| cell as u32).collect();
+        let mut spare_floor = centers.len().saturating_sub(1) / 2;
+        let (editable, mut tried) = (draft.editable(), draft.reserved.clone());
+        let (mut lakes, mut cells) = (0, Vec::new());
+        while lakes < target
+            && let Some(center) = rng.take(&mut centers)
+        {
+            if tried.contains(center as usize) {
+                continue;
+            }
+            let center = draft.pos(center as usize);
+            let size = IVec2::new(rng.between(min, max), rng.between(min, max));
+            let corner = center - size / 2;
+            // Lakes keep a lake's breadth apart, or they would run together.
+            let around = TileRect::new(corner, size)
+                .grow(min)
+                .intersect(draft.bounds());
+            draft.spans(around).for_each(|row| tried.insert_span(row));
+
+            let shape = Shape::blob(size, rng);
+            let rows = shape.rows(corner).map(|row| row.intersect(draft.bounds()));
+            cells.clear();
+            cells.extend(rows.flat_map(|row| draft.spans(row)).flatten());
+            cells.retain(|&cell| editable.contains(cell));
+            cells.sort_by_cached_key(|&cell| draft.pos(cell).distance_squared(center));
+            let dry = cells.len();
+            // Water that began anywhere but at a shore would have to leave a ring of floor around
+            // it. Only a lake with no shore begins in the middle.
+            let mut from_shore = cells.iter().any(|&cell| is_shore(draft, cell));
+            for _ in 0..PASSES {
+                cells.retain(|&cell| {
+                    let may_flood = !from_shore || is_shore(draft, cell);
+                    from_shore = true;
+                    !(may_flood && flood(draft, cell, &mut spare_floor))
+                });
+                cells.reverse();
+            }
+            lakes += usize::from(cells.len() < dry);
+            draft.end_frame();
+        }
+        draft.drop_buried_rooms();
+        self.amount.met_by(lakes, "or lower `max_size`")
+    }
+}
+
+/// Whether anything in the 3x3 block of `cell` is not walkable.
+fn is_shore(draft: &Draft, cell: usize) -> bool {
+    let around = [draft.sides(cell), draft.corners(cell)]
+        .into_iter()
+        .flatten();
+    !around.chain([cell]).all(|cell| draft[cell].is_walkable())
+}
+
+/// Turns `cell` to water if that does no harm, and says whether it did.
+fn flood(draft: &mut Draft, cell: usize, spare_floor: &mut usize) -> bool {
+    let by_door = draft.sides(cell).iter().any(|&side| draft[side].is_door());
+    let is_walkable = |cell: usize| draft[cell].is_walkable();
+    match draft[cell] {
+        _ if by_door => return false,
+        Tile::Wall => {}
+        // A lake in a widened map must not pinch the ways, so it takes only wall.
+        Tile::Floor if *spare_floor > 0 && draft.tunnel_width == 1 => {
+            if draft.is_bridge(cell, is_walkable) {
+                return false;
+            }
+            *spare_floor -= 1;
+        }
+        _ => return false,
+    }
+    draft.put(cell, Tile::Water);
+    true
+}

@@ -1,0 +1,55 @@
+//! Filling in dead ends.
+
+use crate::{
+    draft::Draft,
+    error::StepError,
+    grid::{Bits, Tile},
+    rng::Rng,
+    steps::{common::Search, contract::Contract},
+};
+
+/// Fills dead-end corridors back to where they branch off. Rooms stay, as do the ways to start,
+/// goal and anything else that has been placed. On a map with none of those, the longest walk stays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Prune {
+    /// The share of dead ends to fill, from 0 to 1.
+    pub share: f32,
+}
+
+impl Default for Prune {
+    fn default() -> Self {
+        Self { share: 1.0 }
+    }
+}
+
+impl Prune {
+    pub(crate) fn contract(&self) -> Contract {
+        Contract::DIGS.keeping_connected().at_any_scale()
+    }
+
+    pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
+        StepError::require("share", self.share, 0.0..=1.0)?;
+        let mut kept = draft.room_cells().or(&draft.reserved);
+        if kept.first_from(0).is_none()
+            && let Ok(longest) = Search::new(draft).farthest_pair(rng)
+        {
+            kept.insert(longest.0);
+            kept.insert(longest.1);
+        }
+        for mut cell in Bits::dead_ends(draft).iter() {
+            if !rng.chance(self.share) {
+                continue;
+            }
+            while !kept.contains(cell) && draft.exits(cell) == 1 {
+                draft.put(cell, Tile::Wall);
+                let onward = |side: usize| usize::from(draft[side].is_walkable()) * side;
+                cell = draft.sides(cell).map(onward).iter().sum();
+            }
+            draft.end_frame();
+        }
+        Ok(())
+    }
+}
