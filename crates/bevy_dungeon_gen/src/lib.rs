@@ -10,7 +10,7 @@
 //!     App::new()
 //!         .add_plugins((DefaultPlugins, DungeonGenPlugin))
 //!         .add_systems(Startup, |mut commands: Commands| {
-//!             commands.spawn(Camera2d);
+//!             commands.spawn(DungeonCamera::fit());
 //!             commands.spawn((
 //!                 Dungeon::new(Recipe::labyrinth().with_size(80, 50)).with_seed(7),
 //!                 RegenerateOnKey(KeyCode::KeyR),
@@ -64,7 +64,7 @@
 //!     .add_plugins((DefaultPlugins, DungeonGenPlugin))
 //!     .add_systems(Startup, |mut commands: Commands| {
 //!         let recipe = Recipe::rooms().with_step(steps::Spawns::new("bat", steps::Amount::Count(10)));
-//!         commands.spawn(Camera2d);
+//!         commands.spawn(DungeonCamera::fit());
 //!         commands.spawn((Dungeon::new(recipe), DungeonTheme(Theme::Garden)));
 //!     })
 //!     .add_observer(place_hero)
@@ -91,39 +91,38 @@
 // Queries spell out what they read, which is long by nature.
 #![allow(clippy::type_complexity)]
 
-mod art;
-mod draw;
-mod dungeon;
-mod dungeons;
-mod events;
-mod features;
+// Each module imports only those above it in the table in docs/architecture.md.
+mod entities;
 mod fog;
-mod fogged;
-mod generation;
-mod grid;
-mod map;
+mod level;
 mod plugin;
 mod recipe_file;
+#[cfg(feature = "render")]
+mod render;
 mod replay;
-mod streaming;
-mod walls;
+mod schedule;
+mod space;
 
-pub use art::{DungeonFigure, DungeonTheme, DungeonTileset, FigureImages, TileArt, TilesetError};
-pub use dungeon::{Dungeon, Regenerate, RegenerateOnKey};
 pub use dungeon_gen;
-pub use dungeons::{Dungeons, Level};
-pub use events::{DungeonEdited, DungeonError, DungeonFailed, DungeonReady};
-pub use features::{
-    DungeonDoor, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn, DungeonStart,
+pub use entities::{
+    DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
+    DungeonStart, DungeonWalls, SpawnId, WallSector,
 };
-pub use fog::{DungeonFog, DungeonViewer, Explored, Sight};
-pub use fogged::Fogged;
-pub use map::{DungeonContents, DungeonMap, InDungeon};
-pub use plugin::{DungeonGenPlugin, DungeonSystems};
-pub use recipe_file::{DungeonRecipe, RecipeAsset};
+pub use fog::{DungeonFog, DungeonViewer, Fogged, Sight};
+pub use level::{
+    Arrival, Dungeon, DungeonEdited, DungeonError, DungeonFailed, DungeonFloors, DungeonForgotten,
+    DungeonLeaving, DungeonMap, DungeonReady, DungeonRecipe, DungeonTheme, Dungeons, Explored,
+    Level, Regenerate, RegenerateOnKey, Restart, SavedRun, TilesetError, Travel,
+};
+pub use plugin::DungeonGenPlugin;
+pub use recipe_file::RecipeAsset;
+#[cfg(feature = "render")]
+pub use render::{DungeonCamera, DungeonTileset, FigureImages, TileArt};
 pub use replay::{DungeonPlayback, DungeonReplay, ReplayFinished};
-pub use streaming::{DungeonStreaming, StreamAround};
-pub use walls::{DungeonWalls, WallRect, WallSector};
+pub use schedule::DungeonSystems;
+pub use space::{
+    DungeonContents, DungeonStreaming, DungeonTileSize, InDungeon, StreamAround, WallRect,
+};
 
 /// What a game needs, from this crate and from [`dungeon_gen`].
 pub mod prelude {
@@ -135,12 +134,15 @@ pub mod prelude {
     };
 
     pub use crate::{
-        Dungeon, DungeonContents, DungeonDoor, DungeonEdited, DungeonError, DungeonFailed,
-        DungeonFigure, DungeonFog, DungeonGenPlugin, DungeonGoal, DungeonKey, DungeonLock,
-        DungeonMap, DungeonPlayback, DungeonReady, DungeonRecipe, DungeonReplay, DungeonRoom,
-        DungeonSpawn, DungeonStart, DungeonStreaming, DungeonSystems, DungeonTheme, DungeonTileset,
-        DungeonViewer, DungeonWalls, Dungeons, Explored, FigureImages, Fogged, InDungeon, Level,
-        RecipeAsset, Regenerate, RegenerateOnKey, ReplayFinished, Sight, StreamAround, TileArt,
-        TilesetError, WallRect, WallSector, dungeon_gen,
+        Arrival, Dungeon, DungeonContents, DungeonDoor, DungeonEdited, DungeonError, DungeonFailed,
+        DungeonFigure, DungeonFloors, DungeonFog, DungeonForgotten, DungeonGenPlugin, DungeonGoal,
+        DungeonKey, DungeonLeaving, DungeonLock, DungeonMap, DungeonPlayback, DungeonReady,
+        DungeonRecipe, DungeonReplay, DungeonRoom, DungeonSpawn, DungeonStart, DungeonStreaming,
+        DungeonSystems, DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons,
+        Explored, Fogged, InDungeon, Level, RecipeAsset, Regenerate, RegenerateOnKey,
+        ReplayFinished, Restart, SavedRun, Sight, SpawnId, StreamAround, TilesetError, Travel,
+        WallRect, WallSector, dungeon_gen,
     };
+    #[cfg(feature = "render")]
+    pub use crate::{DungeonCamera, DungeonTileset, FigureImages, TileArt};
 }

@@ -7,15 +7,12 @@ use bevy::{
     prelude::*,
     tasks::{Task, futures::check_ready},
 };
-use dungeon_gen::{Error, Highlight, Playback, TileRect};
+use dungeon_gen::{Highlight, Playback, TileRect};
 
 use crate::{
-    DungeonError, DungeonMap,
-    draw::Repaint,
-    events::{announce, fail},
-    generation::{Generation, in_background, make},
-    grid::tile_count,
-    map::LevelOpened,
+    level::{DungeonError, DungeonMap, LevelOpened, Machine, Recorded, announce, fail},
+    schedule::Generating,
+    space::{Repaint, tile_count},
 };
 
 /// At speed 1 a step takes at most this long, however many frames it has.
@@ -29,14 +26,15 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<DungeonPlayback>()
         .add_message::<ReplayFinished>()
         .add_observer(restart)
-        .add_observer(stop);
+        .add_observer(stop)
+        .add_systems(PostUpdate, advance.in_set(Generating::Replay));
 }
 
 /// Insert this on a root to watch how its level was made, and remove it to stop. Only the picture
 /// changes: the map stays as it is, the fog lifts and [`Fogged`](crate::Fogged) entities hide.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
-#[require(Recording)]
+#[require(Recorded, Recording)]
 pub struct DungeonReplay {
     /// Whether it stands still.
     pub paused: bool,
@@ -72,7 +70,7 @@ pub struct DungeonPlayback {
 }
 
 impl DungeonPlayback {
-    pub(crate) fn new(playback: Playback) -> Self {
+    fn new(playback: Playback) -> Self {
         Self {
             playback,
             highlights: default(),
@@ -131,65 +129,64 @@ pub struct ReplayFinished {
 
 /// The level being made once more, with recording on.
 #[derive(Component, Default)]
-pub(crate) struct Recording(Option<Task<Result<Option<Playback>, Error>>>);
+struct Recording(Option<Task<Result<Playback, DungeonError>>>);
 
 impl Recording {
-    fn poll(&mut self, generation: Option<&Generation>) -> Result<Option<Playback>, DungeonError> {
-        let dungeon = generation
-            .and_then(|it| it.shown.as_ref())
-            .ok_or(DungeonError::NoRecipe)?;
-        let task = self.0.get_or_insert_with(|| {
-            let dungeon = dungeon.clone();
-            in_background(move || Ok(make(&dungeon, true)?.1))
-        });
-        let Some(outcome) = check_ready(task) else {
-            return Ok(None);
-        };
+    fn poll(&mut self, machine: &Machine) -> Option<Result<Playback, DungeonError>> {
+        self.0 = self.0.take().or_else(|| machine.record());
+        let outcome = check_ready(self.0.as_mut()?)?;
         self.0 = None;
-        Ok(outcome?)
+        Some(outcome)
     }
 }
 
-fn restart(opened: On<LevelOpened>, mut roots: Query<(&mut DungeonReplay, &mut Recording)>) {
-    if let Ok((mut replay, mut recording)) = roots.get_mut(opened.entity) {
+fn restart(
+    opened: On<LevelOpened>,
+    mut roots: Query<(&mut DungeonReplay, &mut Recording, &mut Recorded)>,
+    mut commands: Commands,
+) {
+    if let Ok((mut replay, mut recording, mut recorded)) = roots.get_mut(opened.entity) {
         recording.0 = None;
         if !replay.paused {
             replay.frame = 0;
         }
+        let mut root = commands.entity(opened.entity);
+        match recorded.0.take() {
+            Some(playback) => root.try_insert(DungeonPlayback::new(playback)),
+            None => root.try_remove::<DungeonPlayback>(),
+        };
     }
 }
 
 fn stop(removed: On<Remove, DungeonReplay>, mut commands: Commands) {
     commands
         .entity(removed.entity)
-        .try_remove::<(DungeonPlayback, Recording)>();
+        .try_remove::<(DungeonPlayback, Recorded, Recording)>();
 }
 
-pub(crate) fn advance(
+fn advance(
     mut roots: Query<(
-        (Entity, &DungeonMap, Option<&Generation>),
+        (Entity, &DungeonMap, &Machine),
         (&mut DungeonReplay, &mut Recording, &mut Repaint),
         Option<&mut DungeonPlayback>,
     )>,
     time: Res<Time>,
     mut commands: Commands,
 ) {
-    for ((entity, map, generation), (mut replay, mut recording, mut repaint), playback) in
-        &mut roots
-    {
+    for ((entity, map, machine), (mut replay, mut recording, mut repaint), playback) in &mut roots {
         if !map.is_open() {
             continue;
         }
         let Some(mut playback) = playback else {
-            match recording.poll(generation) {
-                Ok(None) => {}
-                Ok(Some(playback)) => {
+            match recording.poll(machine) {
+                None => {}
+                Some(Ok(playback)) => {
                     let mut playback = DungeonPlayback::new(playback);
                     playback.seek(replay.frame, &mut repaint);
                     repaint.add(map.bounds());
                     commands.entity(entity).try_insert(playback);
                 }
-                Err(error) => {
+                Some(Err(error)) => {
                     commands.entity(entity).try_remove::<DungeonReplay>();
                     fail(&mut commands, entity, error);
                 }

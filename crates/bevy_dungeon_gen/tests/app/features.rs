@@ -86,7 +86,11 @@ fn a_large_map_spawns_each_feature_once_as_it_is_approached() {
         .with_step(Spawns::new("bat", Amount::Count(2000)));
     let mut game = Game::new((Dungeon::new(recipe), DungeonWalls));
     let map = game.map();
-    assert_eq!(game.count::<With<InDungeon>>(), 2, "only the stairs");
+    assert_eq!(
+        game.count::<(With<InDungeon>, Without<WallSector>)>(),
+        2,
+        "only the stairs"
+    );
 
     let corner = game.on_tile(20, 20);
     let scout = game

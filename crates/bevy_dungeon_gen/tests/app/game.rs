@@ -1,7 +1,7 @@
 //! An app with one dungeon, and ways to look into it.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap, HashSet},
     path::Path,
     thread::sleep,
     time::{Duration, Instant},
@@ -9,16 +9,21 @@ use std::{
 
 use bevy::{
     app::Plugins,
+    camera::{CameraProjection, RenderTargetInfo},
     ecs::{query::QueryFilter, system::SystemState},
     prelude::*,
 };
-use bevy_dungeon_gen::{dungeon_gen::art::terrain_index, prelude::*};
+use bevy_dungeon_gen::{
+    dungeon_gen::{CustomStep, Draft, Rng, StepError, art::terrain_index},
+    prelude::*,
+};
 use bevy_ecs_tilemap::prelude::*;
 
 #[derive(Resource, Default)]
 pub struct Log {
     pub ready: Vec<DungeonReady>,
     pub failed: Vec<DungeonError>,
+    pub forgotten: Vec<u32>,
 }
 
 pub struct Game {
@@ -60,6 +65,9 @@ impl Game {
         app.add_plugins((MinimalPlugins, plugins, DungeonGenPlugin))
             .init_resource::<Log>()
             .add_observer(|ready: On<DungeonReady>, mut log: ResMut<Log>| log.ready.push(*ready))
+            .add_observer(|event: On<DungeonForgotten>, mut log: ResMut<Log>| {
+                log.forgotten.push(event.floor)
+            })
             .add_observer(|failed: On<DungeonFailed>, mut log: ResMut<Log>| {
                 log.failed.push(failed.error.clone())
             });
@@ -148,6 +156,100 @@ impl Game {
     pub fn edit(&mut self, x: i32, y: i32, tile: Tile) {
         self.dungeons(|dungeons, root| dungeons.set_tile(root, IVec2::new(x, y), tile))
             .unwrap();
+    }
+
+    #[track_caller]
+    pub fn descend(&mut self) -> DungeonReady {
+        self.get_mut::<Dungeon>().descend();
+        self.next_level()
+    }
+
+    #[track_caller]
+    pub fn ascend(&mut self) -> DungeonReady {
+        self.get_mut::<Dungeon>().ascend();
+        self.next_level()
+    }
+
+    pub fn trigger_travel(&mut self, floor: u32, arrival: Arrival) {
+        let entity = self.root;
+        self.world().trigger(Travel {
+            entity,
+            floor,
+            arrival,
+        });
+    }
+
+    pub fn save(&mut self) -> SavedRun {
+        self.dungeons(|dungeons, root| dungeons.save(root)).unwrap()
+    }
+
+    pub fn remove<B: Bundle>(&mut self) {
+        self.app.world_mut().entity_mut(self.root).remove::<B>();
+    }
+
+    /// The tile that `DungeonReady` last put the player on.
+    pub fn arrival(&mut self) -> IVec2 {
+        let point = self.log().ready.last().unwrap().arrival;
+        self.dungeons(|dungeons, root| {
+            let level = dungeons.get(root).unwrap();
+            assert_eq!(level.world_to_tile(point), Some(level.arrival()));
+            level.arrival()
+        })
+    }
+
+    pub fn keys(&mut self) -> BTreeSet<usize> {
+        self.distinct(|key: &DungeonKey| key.lock)
+    }
+
+    pub fn spawns(&mut self) -> BTreeSet<usize> {
+        self.distinct(|id: &SpawnId| id.index)
+    }
+
+    fn distinct<C: Component + Clone>(&mut self, number: impl Fn(&C) -> usize) -> BTreeSet<usize> {
+        let all = self.all::<C>();
+        let numbers: BTreeSet<_> = all.iter().map(|(it, _)| number(it)).collect();
+        assert_eq!(numbers.len(), all.len(), "one is there twice");
+        numbers
+    }
+
+    /// Despawns the entity whose `C` passes `test`.
+    #[track_caller]
+    pub fn despawn<C: Component>(&mut self, test: impl Fn(&C) -> bool) {
+        let world = self.world();
+        let mut query = world.query::<(Entity, &C)>();
+        let (entity, _) = query.iter(world).find(|(_, it)| test(it)).unwrap();
+        world.despawn(entity);
+    }
+
+    /// Explores around a tile, with a viewer that is gone afterwards.
+    pub fn look_from(&mut self, pos: IVec2) {
+        let at = self.on_tile(pos.x, pos.y);
+        let viewer = self.world().spawn((DungeonViewer::default(), at)).id();
+        self.app.update();
+        self.world().despawn(viewer);
+    }
+
+    pub fn explored(&self) -> HashSet<IVec2> {
+        let fog = self.app.world().get::<DungeonFog>(self.root);
+        fog.iter().flat_map(|fog| fog.explored().iter()).collect()
+    }
+
+    /// Does a little of everything that a floor should remember.
+    pub fn play_a_little(&mut self) {
+        let map = self.map();
+        self.look_from(map.start());
+        self.despawn(|key: &DungeonKey| key.lock == 0);
+        self.despawn(|id: &SpawnId| id.index == 3);
+        self.edit(0, 0, Tile::Water);
+        self.dungeons(|dungeons, root| {
+            dungeons.open_door(root, map.doors().next().unwrap().pos);
+            (0..map.locks().len()).for_each(|lock| _ = dungeons.unlock(root, lock));
+        });
+    }
+
+    /// All that a player could tell about the floor on show.
+    pub fn state(&mut self) -> (Map, HashSet<IVec2>, BTreeSet<usize>, BTreeSet<usize>) {
+        (self.map(), self.explored(), self.keys(), self.spawns())
     }
 
     /// A transform in the middle of a tile.
@@ -243,4 +345,80 @@ impl Game {
 
 pub fn maze(width: u32, height: u32) -> Dungeon {
     Dungeon::new(Recipe::maze().with_size(width, height))
+}
+
+/// Rooms with two locks and six spawn points.
+pub fn keep() -> Recipe {
+    let bats = steps::Spawns::new("bat", steps::Amount::Count(6));
+    Recipe::rooms()
+        .with_size(60, 40)
+        .with_step(steps::Locks { count: 2 })
+        .with_step(bats)
+}
+
+/// A step that puts a spawn point called `name` on the first free tile.
+pub struct Tag(pub &'static str);
+
+impl CustomStep for Tag {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn run(&self, draft: &mut Draft, _: &mut Rng) -> Result<(), StepError> {
+        let free = draft.bounds().positions().find(|&pos| draft.is_free(pos));
+        draft.add_spawn(free.unwrap(), self.0)
+    }
+}
+
+/// Where a player gets to from `from`, holding the keys `held` and picking up those that `lie`.
+pub fn reach(
+    map: &Map,
+    from: IVec2,
+    held: &BTreeSet<usize>,
+    lie: &BTreeSet<usize>,
+) -> HashSet<IVec2> {
+    let mut held = held.clone();
+    loop {
+        let is_open = |pos: IVec2| match map.get(pos) {
+            Some(Tile::Locked) => held
+                .iter()
+                .any(|&lock| map.locks()[lock].gate.contains(&pos)),
+            tile => matches!(tile, Some(Tile::Floor | Tile::Door | Tile::OpenDoor)),
+        };
+        let (mut seen, mut next) = (HashSet::new(), vec![from]);
+        while let Some(pos) = next.pop() {
+            if is_open(pos) && seen.insert(pos) {
+                next.extend(
+                    [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|side| pos + side),
+                );
+            }
+        }
+        let before = held.len();
+        held.extend(
+            lie.iter()
+                .filter(|&&lock| seen.contains(&map.locks()[lock].key)),
+        );
+        if held.len() == before {
+            return seen;
+        }
+    }
+}
+
+/// A camera for a 640x480 window, filled in as the renderer would.
+pub fn camera(mut projection: impl CameraProjection) -> Camera {
+    projection.update(640.0, 480.0);
+    let mut camera = Camera::default();
+    camera.computed.clip_from_view = projection.get_clip_from_view();
+    camera.computed.target_info = Some(RenderTargetInfo {
+        physical_size: UVec2::new(640, 480),
+        scale_factor: 1.0,
+    });
+    camera
+}
+
+pub fn flat(scale: f32) -> Camera {
+    camera(OrthographicProjection {
+        scale,
+        ..OrthographicProjection::default_2d()
+    })
 }

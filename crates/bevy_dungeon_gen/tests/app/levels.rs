@@ -16,7 +16,7 @@ use bevy_dungeon_gen::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::game::{Game, maze};
+use crate::game::{Game, keep, maze};
 
 #[test]
 fn the_default_dungeon_is_one_tilemap_with_every_tile() {
@@ -271,6 +271,11 @@ fn every_public_component_is_reflected() {
         DungeonDoor,
         DungeonFigure,
         DungeonFog,
+        DungeonCamera,
+        DungeonFloors,
+        DungeonTileSize,
+        SavedRun,
+        SpawnId,
         DungeonGoal,
         DungeonKey,
         DungeonLock,
@@ -300,4 +305,74 @@ fn every_public_component_is_reflected() {
         .unwrap() = 41;
     game.next_level();
     assert_eq!(game.map().size(), UVec2::new(41, 11));
+}
+
+#[test]
+fn touching_a_dungeon_changes_nothing_but_inserting_it_again_restarts() {
+    let mut game = Game::new((Dungeon::new(keep()), DungeonFloors::default()));
+    let fresh = game.state();
+    game.play_a_little();
+    let played = game.state();
+    for _ in 0..5 {
+        game.get_mut::<Dungeon>().ascend();
+        game.get_mut::<DungeonFloors>().set_changed();
+        game.idle();
+    }
+    assert_eq!((game.log().ready.len(), game.state()), (1, played));
+
+    game.set(Dungeon::new(keep()));
+    game.next_level();
+    assert_eq!(game.state(), fresh);
+}
+
+#[test]
+fn a_map_inserted_on_failure_is_not_generated_over() {
+    let fallback: Map = "S.#\n#.G".parse().unwrap();
+    let mut game = Game::empty(());
+    let map = DungeonMap::new(fallback.clone());
+    game.app
+        .add_observer(move |failed: On<DungeonFailed>, mut commands: Commands| {
+            commands
+                .entity(failed.entity)
+                .insert((maze(21, 11).with_floor(3), map.clone()));
+        });
+    game.set(maze(0, 0));
+    game.next_level();
+    game.idle();
+    assert_eq!((game.map(), game.log().ready.len()), (fallback, 1));
+    assert_eq!(game.descend().floor, 4);
+}
+
+#[test]
+fn an_inserted_map_brings_its_seed_and_floor_and_is_entered_at_its_start() {
+    for floor in [0, 1] {
+        let map = keep().generate_floor(5, floor).unwrap();
+        let mut game = Game::new(Dungeon::new(keep()).with_seed(5).with_floor(2));
+        game.play_a_little();
+        *game.get_mut::<DungeonMap>() = DungeonMap::new(map.clone());
+        game.next_level();
+        assert_eq!(game.arrival(), map.start());
+        game.descend();
+        assert_eq!(game.map(), keep().generate_floor(5, floor + 1).unwrap());
+    }
+}
+
+#[test]
+fn observers_may_despawn_the_root_at_any_point_of_a_journey() {
+    fn despawn_on<E: EntityEvent>(event: On<E>, mut commands: Commands) {
+        commands.entity(event.event_target()).try_despawn();
+    }
+    for moment in 0..3 {
+        let mut game = Game::new((Dungeon::new(keep()), DungeonWalls));
+        game.dungeons(|dungeons, root| dungeons.forget(root, ..));
+        match moment {
+            0 => game.app.add_observer(despawn_on::<DungeonLeaving>),
+            1 => game.app.add_observer(despawn_on::<DungeonForgotten>),
+            _ => game.app.add_observer(despawn_on::<DungeonReady>),
+        };
+        game.get_mut::<Dungeon>().descend();
+        game.run_until(|game| game.app.world().get_entity(game.root).is_err());
+        game.idle();
+        assert_eq!(game.count::<Or<(With<InDungeon>, With<TilePos>)>>(), 0);
+    }
 }

@@ -1,12 +1,17 @@
 //! The plugin on a real `App`, with no window. One binary, because each would link Bevy.
 
+mod camera;
 mod edits;
 mod features;
+mod floors;
 mod fog;
 mod game;
 mod levels;
+mod model;
 mod places;
 mod recipe_files;
 mod replay;
+mod roots;
+mod saves;
 mod streaming;
 mod tilesets;

@@ -5,7 +5,7 @@ use std::fs;
 use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 
-use crate::game::Game;
+use crate::game::{Game, Tag};
 
 const FILE: &str = "level.ron";
 
@@ -88,11 +88,102 @@ fn a_game_can_give_up_on_a_missing_file() {
 }
 
 #[test]
-fn a_server_may_add_its_asset_plugin_last() {
+fn an_asset_plugin_that_comes_last_still_loads_recipes() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(FILE), "(size: (21, 11), steps: [maze])").unwrap();
+    let file_path = folder.path().to_str().unwrap().to_owned();
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, DungeonGenPlugin, AssetPlugin::default()));
-    let map = DungeonMap::new("S.G".parse().unwrap());
-    app.world_mut().spawn(map);
-    app.update();
-    assert_eq!(app.world().resource::<Messages<DungeonReady>>().len(), 1);
+    app.add_plugins((
+        MinimalPlugins,
+        DungeonGenPlugin,
+        AssetPlugin {
+            file_path,
+            ..default()
+        },
+    ));
+    app.init_resource::<crate::game::Log>().finish();
+    let root = app.world_mut().spawn_empty().id();
+    let mut game = Game { app, root };
+    load(&mut game);
+    game.run_until(Game::has::<DungeonMap>);
+    assert_eq!(game.map().size(), UVec2::new(21, 11));
+}
+
+#[test]
+fn custom_steps_keep_their_places_through_loading_and_reloading() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::with_assets(folder.path());
+    let names = |game: &Game| {
+        let steps = game.get::<Dungeon>().recipe.steps.iter();
+        steps.map(|step| step.name()).collect::<Vec<_>>().join(" ")
+    };
+    fs::write(
+        folder.path().join(FILE),
+        "(steps: [rooms, corridors, locks])",
+    )
+    .unwrap();
+    let own = Recipe::cave()
+        .with_step(Tag("altar"))
+        .with_step(steps::Locks::default());
+    game.set(Dungeon::new(
+        own.with_step(Tag("bones")).with_step(Tag("coins")),
+    ));
+    load(&mut game);
+    game.next_level();
+    assert_eq!(names(&game), "rooms corridors altar locks bones coins");
+    assert_eq!(game.map().spawns().len(), 3);
+
+    fs::write(folder.path().join(FILE), "(steps: [maze])").unwrap();
+    game.world().resource::<AssetServer>().reload(FILE);
+    game.next_level();
+    assert_eq!(names(&game), "maze altar bones coins");
+    assert_eq!(game.map().spawns().len(), 3);
+}
+
+#[test]
+fn floors_follow_their_own_files_and_only_those_of_a_changed_file_are_remade() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::with_assets(folder.path());
+    let write = |size: &str| {
+        fs::write(
+            folder.path().join(FILE),
+            format!("(size: {size}, steps: [maze])"),
+        )
+    };
+    write("(31, 21)").unwrap();
+    let file = game.world().load_asset(FILE);
+    game.set((
+        Dungeon::new(Recipe::cave()),
+        DungeonFloors::default().with_file(1.., file),
+    ));
+    game.next_level();
+    game.edit(0, 0, Tile::Water);
+    let top = game.map();
+    game.descend();
+    assert_eq!(
+        (game.map().size(), game.map().start()),
+        (UVec2::new(31, 21), top.goal())
+    );
+    let saved = game.save();
+
+    write("(41, 21)").unwrap();
+    game.world().resource::<AssetServer>().reload(FILE);
+    game.next_level();
+    assert_eq!(
+        (game.map().size(), game.map().start()),
+        (UVec2::new(41, 21), top.goal())
+    );
+    game.ascend();
+    assert_eq!((game.map(), &game.log().forgotten[..]), (top, &[1][..]));
+
+    // A save opens before the file has loaded, and the file's arrival leaves it alone.
+    let mut game = Game::with_assets(folder.path());
+    let file = game.world().load_asset(FILE);
+    game.set((DungeonRecipe(file), saved));
+    game.next_level();
+    game.run_until(|game| game.get::<Dungeon>().recipe.size.x == 41);
+    game.idle();
+    assert_eq!((game.map().size().x, game.log().ready.len()), (31, 1));
+    game.descend();
+    assert_eq!(game.map().size().x, 41);
 }

@@ -1,13 +1,10 @@
 //! Large maps and cameras.
 
-use bevy::{
-    camera::{CameraProjection, RenderTargetInfo},
-    prelude::*,
-};
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 use bevy_dungeon_gen::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
-use crate::game::{Game, maze};
+use crate::game::{Game, camera, flat, maze};
 
 const SIDE: u32 = 1000;
 
@@ -17,25 +14,6 @@ fn large_game() -> Game {
     game.set(maze(SIDE, SIDE));
     game.next_level();
     game
-}
-
-/// A camera for a 640x480 window, filled in as the renderer would.
-fn camera(mut projection: impl CameraProjection) -> Camera {
-    projection.update(640.0, 480.0);
-    let mut camera = Camera::default();
-    camera.computed.clip_from_view = projection.get_clip_from_view();
-    camera.computed.target_info = Some(RenderTargetInfo {
-        physical_size: UVec2::new(640, 480),
-        scale_factor: 1.0,
-    });
-    camera
-}
-
-fn flat(scale: f32) -> Camera {
-    camera(OrthographicProjection {
-        scale,
-        ..OrthographicProjection::default_2d()
-    })
 }
 
 fn assert_drawn_around(game: &mut Game, x: i32, y: i32, reach: IVec2) {
@@ -147,4 +125,60 @@ fn the_limit_for_whole_maps_can_be_moved_both_ways() {
     game.get_mut::<DungeonStreaming>().all_tiles_up_to = 0;
     game.app.update();
     assert_eq!(game.count::<With<TilePos>>(), 0);
+}
+
+#[test]
+fn a_camera_on_other_layers_streams_and_wakes_nothing() {
+    let bats = steps::Spawns::new("bat", steps::Amount::Count(3000));
+    let mut game = Game::new(Dungeon::new(
+        Recipe::cave().with_size(400, 300).with_step(bats),
+    ));
+    let hud = game.world().spawn((flat(1.0), RenderLayers::layer(1))).id();
+    let counts = |game: &mut Game| {
+        game.idle();
+        [
+            game.count::<With<TilePos>>(),
+            game.count::<With<DungeonSpawn>>(),
+        ]
+    };
+    assert_eq!(counts(&mut game), [0, 0]);
+    game.world()
+        .entity_mut(hud)
+        .insert(RenderLayers::from_layers(&[0, 1]));
+    assert!(!counts(&mut game).contains(&0));
+}
+
+#[test]
+fn spawn_points_and_bodies_have_walls_around_them_wherever_they_go() {
+    let bats = steps::Spawns::new("bat", steps::Amount::Count(200));
+    let recipe = Recipe::cave().with_size(300, 300);
+    let assert_walled = |game: &mut Game, tiles: &[IVec2]| {
+        let (sectors, bounds) = (game.all::<WallSector>(), game.map().bounds());
+        for pos in tiles
+            .iter()
+            .flat_map(|&pos| TileRect::tile(pos).grow(2).intersect(bounds).positions())
+        {
+            assert!(
+                sectors.iter().any(|(sector, _)| sector.area.contains(pos)),
+                "{pos}"
+            );
+        }
+    };
+    let mut game = Game::new((Dungeon::new(recipe.clone().with_step(bats)), DungeonWalls));
+    let tiles: Vec<_> = game.map().spawns().iter().map(|spawn| spawn.pos).collect();
+    assert_walled(&mut game, &tiles);
+
+    let mut game = Game::new((Dungeon::new(recipe), DungeonWalls));
+    assert!(game.count::<With<WallSector>>() <= 8, "around the stairs");
+    let root = game.root;
+    let body = game
+        .world()
+        .spawn((Transform::default(), InDungeon(root)))
+        .id();
+    for step in (0..300).step_by(37) {
+        let there = game.on_tile(step, 150);
+        game.world().entity_mut(body).insert(there);
+        game.app.update();
+        assert_walled(&mut game, &[IVec2::new(step, 150)]);
+    }
 }

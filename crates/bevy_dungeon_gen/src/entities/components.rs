@@ -1,0 +1,92 @@
+//! What says which entity is what.
+
+use bevy::prelude::*;
+use dungeon_gen::{Door, Room, Spawn, art::Figure};
+use serde::{Deserialize, Serialize};
+
+/// The stairs on the start tile.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component)]
+pub struct DungeonStart;
+
+/// The stairs on the goal tile.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component)]
+pub struct DungeonGoal;
+
+/// A key; despawn it when it is picked up, and it stays gone for the rest of the run.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct DungeonKey {
+    /// Its tile.
+    pub pos: IVec2,
+    /// What to pass to [`Dungeons::unlock`](crate::Dungeons::unlock).
+    pub lock: usize,
+}
+
+/// A door, whether shut, open or locked. Its picture is part of the tiles.
+#[derive(Component, Reflect, Clone, Copy, Debug, Deref, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct DungeonDoor(pub Door);
+
+/// On a [`DungeonDoor`] while it is locked: the [`DungeonKey::lock`] that opens it.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct DungeonLock(pub usize);
+
+/// A spawn point with its tag. It shows nothing until the game adds to it. Once it is
+/// despawned, or loses its [`InDungeon`](crate::InDungeon), it stays gone for the rest of the run.
+#[derive(Component, Reflect, Clone, Debug, Deref, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct DungeonSpawn(pub Spawn);
+
+/// Beside each [`DungeonSpawn`]: a name that is the same on every visit and after loading, to keep
+/// your own state under.
+#[derive(
+    Component,
+    Reflect,
+    Serialize,
+    Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+)]
+#[reflect(Component, Hash, PartialEq)]
+pub struct SpawnId {
+    /// Its floor.
+    pub floor: u32,
+    /// Its place in [`Layout::spawns`](dungeon_gen::Layout::spawns).
+    pub index: usize,
+}
+
+/// A room or vault.
+#[derive(Component, Reflect, Clone, Debug, Deref, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct DungeonRoom(pub Room);
+
+/// Shows a built-in picture, one tile large, in the art of the entity's [`InDungeon`](crate::InDungeon) or else of
+/// the first level.
+///
+/// It sets the image and size of the entity's `Sprite` and leaves the colour and flipping to you.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+#[require(Transform)]
+#[cfg_attr(feature = "render", require(Sprite))]
+pub struct DungeonFigure {
+    /// Which picture.
+    pub figure: Figure,
+    /// Which of its frames. They repeat, so this may count up for ever.
+    pub frame: usize,
+}
+
+impl DungeonFigure {
+    /// On its first frame.
+    pub fn new(figure: Figure) -> Self {
+        Self { figure, frame: 0 }
+    }
+}

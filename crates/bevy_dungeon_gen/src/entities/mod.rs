@@ -1,0 +1,50 @@
+//! Entities for what a map holds. All are children of the root, in the middle of their tiles.
+
+mod components;
+mod doors;
+mod markers;
+mod placing;
+mod waking;
+mod walls;
+
+use bevy::prelude::*;
+pub use components::{
+    DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
+    DungeonStart, SpawnId,
+};
+#[cfg(feature = "render")]
+pub(crate) use placing::Placed;
+pub use walls::{DungeonWalls, WallSector};
+
+use crate::{level::DungeonMap, schedule::Loading};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<DungeonDoor>()
+        .register_type::<DungeonFigure>()
+        .register_type::<DungeonGoal>()
+        .register_type::<DungeonKey>()
+        .register_type::<DungeonLock>()
+        .register_type::<DungeonRoom>()
+        .register_type::<DungeonSpawn>()
+        .register_type::<DungeonStart>()
+        .register_type::<DungeonWalls>()
+        .register_type::<SpawnId>()
+        .register_type::<WallSector>()
+        .register_type::<placing::Placed>()
+        .register_required_components::<DungeonMap, doors::Doors>()
+        .register_required_components::<DungeonMap, markers::Restored>()
+        .register_required_components::<DungeonMap, waking::Awake>()
+        .add_observer(waking::start)
+        .add_observer(doors::take_stock)
+        .add_observer(markers::take_stock)
+        .add_observer(walls::take_stock)
+        .add_observer(doors::spawn_doors)
+        .add_observer(doors::follow_edit)
+        .add_observer(markers::spawn_markers)
+        .add_observer(markers::note_gone)
+        .add_observer(placing::follow_tile_size)
+        .add_observer(walls::follow_edit)
+        .add_observer(walls::remove_sectors);
+    let systems = (waking::wake_sectors, walls::build_walls).chain();
+    app.add_systems(PreUpdate, systems.in_set(Loading::Entities));
+}

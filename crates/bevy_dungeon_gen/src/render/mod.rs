@@ -1,0 +1,136 @@
+//! Drawing: tilemaps, the overview, tilesets, figures and the camera.
+
+mod appearance;
+mod art;
+mod art_cache;
+mod camera;
+mod chunks;
+mod figures;
+mod layers;
+mod overview;
+mod pixels;
+mod texture;
+mod tile_art;
+mod tileset;
+mod veil;
+mod views;
+
+use bevy::{
+    camera::{CameraUpdateSystems, visibility::VisibilitySystems},
+    prelude::*,
+    render::RenderApp,
+    sprite_render::SpriteSystems,
+};
+use bevy_ecs_tilemap::TilemapPlugin;
+pub use camera::DungeonCamera;
+use dungeon_gen::TileRect;
+pub use figures::FigureImages;
+pub use tile_art::TileArt;
+pub use tileset::DungeonTileset;
+
+use crate::{
+    fog::{DungeonFog, Fogged},
+    level::{DungeonEdited, DungeonMap, LevelOpened},
+    replay::DungeonPlayback,
+    schedule::{DungeonSystems, Loading},
+    space::Repaint,
+};
+
+pub(crate) struct RenderPlugin;
+
+impl Plugin for RenderPlugin {
+    fn build(&self, app: &mut App) {
+        if lacks_tilemap_plugin(app) {
+            app.add_plugins(TilemapPlugin);
+        }
+        app.register_type::<DungeonCamera>()
+            .register_type::<DungeonTileset>()
+            .register_type::<Drawn>()
+            .init_resource::<art_cache::ArtCache>()
+            .init_resource::<figures::FigureCache>()
+            .register_required_components::<DungeonMap, art_cache::CurrentArt>()
+            .register_required_components::<DungeonMap, layers::SharedLayers>()
+            .register_required_components::<Fogged, veil::Veil>()
+            .add_observer(repaint_all::<Remove, DungeonFog>)
+            .add_observer(repaint_all::<Remove, DungeonPlayback>)
+            .add_observer(repaint_all::<LevelOpened, ()>)
+            .add_observer(repaint_around_edit)
+            .add_observer(camera::cut)
+            .add_observer(tileset::reset_tile_size);
+
+        // Drawing comes after everything that can move a camera, and before everything that needs
+        // the new chunks and images, so that a jump never shows a missing tile.
+        app.configure_sets(
+            PostUpdate,
+            (
+                DungeonSystems::Generate,
+                DungeonSystems::Fog,
+                DungeonSystems::Draw,
+            )
+                .after(CameraUpdateSystems)
+                .before(SpriteSystems::ComputeSlices)
+                .before(VisibilitySystems::VisibilityPropagate),
+        );
+        let aim = camera::aim_cameras
+            .in_set(DungeonSystems::Camera)
+            .before(TransformSystems::Propagate)
+            .before(CameraUpdateSystems);
+        let draw = (
+            discard_copies,
+            art_cache::choose_art,
+            figures::show_figures,
+            veil::veil,
+            views::find_views,
+            chunks::place_chunks,
+            chunks::paint_chunks,
+            overview::paint_overviews,
+            layers::share_layers,
+            finish_painting,
+        );
+        app.add_systems(PreUpdate, tileset::set_tile_sizes.in_set(Loading::Art))
+            .add_systems(PostUpdate, (aim, draw.chain().in_set(DungeonSystems::Draw)));
+    }
+
+    fn finish(&self, app: &mut App) {
+        assert!(
+            !lacks_tilemap_plugin(app),
+            "add DungeonGenPlugin after DefaultPlugins; it cannot draw otherwise"
+        );
+    }
+}
+
+fn lacks_tilemap_plugin(app: &App) -> bool {
+    app.get_sub_app(RenderApp).is_some() && !app.is_plugin_added::<TilemapPlugin>()
+}
+
+/// On every tile, tilemap and overview. A scene copies this, but not [`Original`].
+#[derive(Component, Reflect, Default)]
+#[reflect(Component)]
+struct Drawn;
+
+#[derive(Component, Default)]
+#[require(Drawn)]
+struct Original;
+
+/// A level from a scene is drawn anew, so the pictures that came with it go.
+fn discard_copies(copies: Query<Entity, (With<Drawn>, Without<Original>)>, mut commands: Commands) {
+    copies
+        .iter()
+        .for_each(|copy| commands.entity(copy).try_despawn());
+}
+
+fn repaint_all<E: EntityEvent, B: Bundle>(event: On<E, B>, mut roots: Query<&mut Repaint>) {
+    if let Ok(mut repaint) = roots.get_mut(event.event_target()) {
+        repaint.everything();
+    }
+}
+
+fn repaint_around_edit(edit: On<DungeonEdited>, mut roots: Query<&mut Repaint>) {
+    if let Ok(mut repaint) = roots.get_mut(edit.entity) {
+        repaint.add(TileRect::tile(edit.pos).grow(1));
+    }
+}
+
+fn finish_painting(mut roots: Query<&mut Repaint>) {
+    roots.iter_mut().for_each(|mut repaint| repaint.clear());
+}

@@ -1,0 +1,153 @@
+//! What a camera sees from too far away for tile entities: an image with a flat colour for each
+//! tile, or for every third, fifth... tile.
+
+use bevy::{
+    ecs::entity_disabling::Disabled,
+    image::{ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
+    prelude::*,
+};
+use dungeon_gen::TileRect;
+
+use super::{
+    Original,
+    appearance::{Appearance, AppearanceData},
+    pixels::image,
+};
+use crate::space::{CameraViews, DungeonStreaming, Grid, Repaint, depth, tile_count};
+
+const MAX_PIXELS: i32 = 1024 * 1024;
+/// With its margin, this stays within the 2048 that WebGL2 guarantees.
+const MAX_SIDE: i32 = 1536;
+
+/// A sprite under a root, behind its chunks.
+#[derive(Component, Clone, Copy)]
+#[require(Original)]
+pub(super) struct Overview {
+    area: TileRect,
+    /// Tiles to a pixel.
+    stride: i32,
+    grid: Grid,
+}
+
+impl Overview {
+    /// Covers `view` with a margin, so that panning seldom needs a new one.
+    fn around(view: TileRect, grid: Grid) -> Self {
+        let (stride, margin) = (stride_for(view), view.size() / 8);
+        let min = (view.min - margin).max(IVec2::ZERO) / stride * stride;
+        let max = (view.max + margin).min(grid.bounds().max);
+        Self {
+            area: TileRect { min, max },
+            stride,
+            grid,
+        }
+    }
+
+    fn serves(self, view: TileRect, grid: Grid) -> bool {
+        self.area.union(view) == self.area && self.stride == stride_for(view) && self.grid == grid
+    }
+
+    /// The pixels whose tile is in `part`.
+    fn pixels(self, part: TileRect) -> TileRect {
+        let first_from = |pos: IVec2| (pos - self.area.min + self.stride - 1) / self.stride;
+        TileRect {
+            min: first_from(part.min),
+            max: first_from(part.max),
+        }
+    }
+
+    fn paint(self, appearance: &Appearance, part: TileRect, image: &mut Image) {
+        let (pixels, width) = (self.pixels(part), image.width() as usize);
+        let color_at = appearance.flat_colors();
+        let (data, _) = image
+            .data
+            .as_deref_mut()
+            .unwrap_or_default()
+            .as_chunks_mut();
+        for y in pixels.min.y..pixels.max.y {
+            for x in pixels.min.x..pixels.max.x {
+                let pos = self.area.min + IVec2::new(x, y) * self.stride;
+                data[y as usize * width + x as usize] = color_at(pos);
+            }
+        }
+    }
+
+    fn sprite(self, appearance: &Appearance, images: &mut Assets<Image>) -> Sprite {
+        let size = self.pixels(self.area).size().as_uvec2();
+        let sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+            min_filter: ImageFilterMode::Linear,
+            ..ImageSamplerDescriptor::nearest()
+        });
+        let mut image = image(
+            size,
+            &[vec![[0; 4]; size.element_product() as usize]],
+            sampler,
+        );
+        self.paint(appearance, self.area, &mut image);
+        let shown = self.area.size().as_vec2() / self.stride as f32;
+        Sprite {
+            image: images.add(image),
+            rect: Some(Rect::from_corners(Vec2::ZERO, shown)),
+            custom_size: Some(self.grid.local_rect(self.area).size()),
+            flip_y: true,
+            ..default()
+        }
+    }
+}
+
+/// Odd, because an even stride would hit only the walls, or only the junctions, of a maze.
+fn stride_for(view: TileRect) -> i32 {
+    let mut stride = 1;
+    while (view.size() / stride).element_product() > MAX_PIXELS
+        || view.size().max_element() / stride > MAX_SIDE
+    {
+        stride += 2;
+    }
+    stride
+}
+
+pub(super) fn paint_overviews(
+    roots: Query<(AppearanceData, &DungeonStreaming, &CameraViews, &Repaint)>,
+    overviews: Query<(Entity, &ChildOf, &Overview, &Sprite), Allow<Disabled>>,
+    mut images: If<ResMut<Assets<Image>>>,
+    mut commands: Commands,
+) {
+    for (entity, parent, ..) in &overviews {
+        if !roots.contains(parent.parent()) {
+            commands.entity(entity).despawn();
+        }
+    }
+    for (appearance, limits, views, repaint) in &roots {
+        let Some(appearance) = Appearance::new(appearance) else {
+            continue;
+        };
+        let level = appearance.level;
+        let view = views
+            .far
+            .filter(|_| tile_count(level.bounds()) > limits.all_tiles_up_to.into());
+        if let Some((entity, _, overview, sprite)) =
+            overviews.iter().find(|it| it.1.parent() == level.root())
+        {
+            if view.is_some_and(|view| overview.serves(view, level.grid)) {
+                for part in repaint.within(overview.area) {
+                    if let Some(mut image) = images.get_mut(&sprite.image) {
+                        overview.paint(&appearance, part, &mut image);
+                    }
+                }
+                continue;
+            }
+            commands.entity(entity).despawn();
+        }
+        if let Some(view) = view {
+            let overview = Overview::around(view, level.grid);
+            let placement = level
+                .grid
+                .place(level.transform, overview.area, depth::OVERVIEW);
+            commands.spawn((
+                overview,
+                overview.sprite(&appearance, &mut images),
+                placement,
+                ChildOf(level.root()),
+            ));
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What cameras see of each map.
+
+use bevy::{camera::visibility::RenderLayers, prelude::*};
+use dungeon_gen::TileRect;
+
+use super::layers::shows;
+use crate::space::{CameraViews, DungeonStreaming, Grid, SECTOR, sectors_in, tile_count};
+
+pub(super) fn find_views(
+    mut roots: Query<(
+        &Grid,
+        &GlobalTransform,
+        &DungeonStreaming,
+        &mut CameraViews,
+        Option<&RenderLayers>,
+    )>,
+    cameras: Query<((&Camera, &GlobalTransform), Option<&RenderLayers>)>,
+) {
+    for (&grid, root, limits, mut views, layers) in &mut roots {
+        let areas = cameras
+            .iter()
+            .filter(|(_, seen)| shows(*seen, layers))
+            .filter_map(|(camera, _)| area_in_view(camera, root, grid));
+        let mut areas: Vec<_> = areas.collect();
+        // A close-up has the first claim on tiles, before a minimap.
+        areas.sort_by_key(|&area| tile_count(area));
+
+        *views = default();
+        let budget = u64::from(limits.max_tiles_in_view / (SECTOR * SECTOR) as u32);
+        for area in areas {
+            let sectors = sectors_in(area);
+            let shared = views
+                .sectors
+                .iter()
+                .filter(|&&it| sectors.contains(it))
+                .count();
+            if tile_count(sectors) + (views.sectors.len() - shared) as u64 <= budget {
+                views.sectors.retain(|&sector| !sectors.contains(sector));
+                views.sectors.extend(sectors.positions());
+                views.near.push(area);
+            } else {
+                views.far = Some(views.far.map_or(area, |far| far.union(area)));
+            }
+        }
+    }
+}
+
+/// A rectangle around the tiles that a camera sees, if it sees any.
+fn area_in_view(
+    (camera, eye): (&Camera, &GlobalTransform),
+    root: &GlobalTransform,
+    grid: Grid,
+) -> Option<TileRect> {
+    if !camera.is_active || camera.physical_viewport_size().is_none() {
+        return None;
+    }
+    // The map is flat, so z drops out and what is left can be inverted, for any projection.
+    let clip = camera.clip_from_view() * Mat4::from(eye.affine().inverse() * root.affine());
+    let clip = Mat3::from_cols(clip.x_axis.xyw(), clip.y_axis.xyw(), clip.w_axis.xyw());
+    let tiles_from_clip =
+        (clip.as_dmat3() * Mat3::from(grid.local_from_tiles()).as_dmat3()).inverse();
+
+    let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
+    let corners = corners.map(|(x, y)| tiles_from_clip * bevy::math::dvec3(x, y, 1.0));
+    let hits = corners
+        .iter()
+        .filter(|corner| corner.is_finite() && corner.z > 0.0);
+    let hits: Vec<_> = hits
+        .map(|hit| TileRect::tile((hit.xy() / hit.z).floor().as_ivec2()))
+        .collect();
+    let mut area = hits.iter().copied().reduce(TileRect::union)?.grow(1);
+    if hits.len() < corners.len() {
+        // The horizon is in view.
+        area = grid.bounds();
+    }
+    Some(area.intersect(grid.bounds())).filter(|area| !area.is_empty())
+}

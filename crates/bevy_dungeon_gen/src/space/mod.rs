@@ -1,0 +1,28 @@
+//! Where tiles lie in the world, and who is interested in which. It knows no map.
+
+mod grid;
+mod interest;
+mod owner;
+mod repaint;
+mod sectors;
+
+use bevy::prelude::*;
+pub use grid::{DungeonTileSize, WallRect};
+pub(crate) use grid::{Grid, depth};
+pub(crate) use interest::{CameraViews, Locator};
+pub use interest::{DungeonStreaming, StreamAround};
+pub(crate) use owner::clear_contents;
+pub use owner::{DungeonContents, InDungeon};
+pub(crate) use repaint::Repaint;
+#[cfg(feature = "render")]
+pub(crate) use sectors::SECTOR;
+pub(crate) use sectors::{SectorSet, sector_area, sector_of, sectors_in, tile_count};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<DungeonContents>()
+        .register_type::<DungeonStreaming>()
+        .register_type::<DungeonTileSize>()
+        .register_type::<InDungeon>()
+        .register_type::<StreamAround>()
+        .register_type::<WallRect>();
+}

@@ -1,0 +1,40 @@
+//! What has to be drawn again.
+
+use bevy::prelude::*;
+use dungeon_gen::{MAX_SIDE, TileRect};
+
+/// The parts of a root's map that no longer look as they are drawn.
+#[derive(Component, Default)]
+pub(crate) struct Repaint(Vec<TileRect>);
+
+impl Repaint {
+    /// Beyond this many, one rectangle around them all is less work.
+    const MAX_AREAS: usize = 32;
+
+    pub fn add(&mut self, area: TileRect) {
+        if self.0.iter().any(|known| known.union(area) == *known) {
+            return;
+        }
+        if self.0.len() < Self::MAX_AREAS {
+            self.0.push(area);
+        } else {
+            self.0 = vec![self.0.drain(..).fold(area, TileRect::union)];
+        }
+    }
+
+    pub fn everything(&mut self) {
+        self.0 = vec![TileRect::new(IVec2::ZERO, IVec2::splat(MAX_SIDE as i32))];
+    }
+
+    #[cfg(feature = "render")]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// The parts of `area` to paint.
+    #[cfg(feature = "render")]
+    pub fn within(&self, area: TileRect) -> impl Iterator<Item = TileRect> {
+        let parts = self.0.iter().map(move |stale| stale.intersect(area));
+        parts.filter(|part| !part.is_empty())
+    }
+}
