@@ -7,7 +7,7 @@ fn main() {
     App::new()
         .add_plugins((DefaultPlugins, DungeonGenPlugin))
         .add_systems(Startup, |mut commands: Commands| {
-            commands.spawn(Camera2d);
+            commands.spawn(DungeonCamera::fit());
             commands.spawn((
                 Dungeon::new(Recipe::labyrinth().with_size(80, 50)).with_seed(7),
                 RegenerateOnKey(KeyCode::KeyR),

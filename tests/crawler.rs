@@ -4,7 +4,7 @@
 #[expect(dead_code, reason = "some of it is read only by the crawler's view")]
 mod game;
 
-use std::time::Duration;
+use std::{fs, path::Path, time::Duration};
 
 use bevy::{
     ecs::schedule::SingleThreadedExecutor,
@@ -21,11 +21,11 @@ use clap::Parser;
 
 use game::{
     At, GamePlugin,
-    controls::Clicked,
-    floors::{Phase, Run},
+    controls::{Clicked, STEP_KEYS},
     hero::{Hero, MAX_HEALTH},
-    monsters::Monster,
+    monsters::{Condition, Monster},
     options::Options,
+    run::{Phase, Run},
 };
 
 struct Game(App);
@@ -38,7 +38,10 @@ impl Game {
             MinimalPlugins,
             InputPlugin,
             DungeonGenPlugin,
-            GamePlugin(options),
+            GamePlugin {
+                options,
+                random_seed: 99,
+            },
         ));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(
             Duration::from_secs(1) / frames_a_second,
@@ -60,9 +63,10 @@ impl Game {
             .query_filtered::<Entity, With<Dungeon>>()
             .single(world)
             .unwrap();
-        world
-            .entity_mut(root)
-            .insert(DungeonMap::new(map.parse().unwrap()));
+        world.entity_mut(root).insert((
+            Dungeon::default().with_seed(1),
+            DungeonMap::new(map.parse().unwrap()),
+        ));
         game.wait(2);
         if let Some((tag, pos)) = monster {
             game.0.world_mut().spawn((
@@ -70,6 +74,8 @@ impl Game {
                     pos,
                     tag: tag.into(),
                 }),
+                SpawnId { floor: 0, index: 0 },
+                Transform::default(),
                 InDungeon(root),
             ));
         }
@@ -129,6 +135,62 @@ impl Game {
         self.0.world().resource()
     }
 
+    fn map(&mut self) -> Map {
+        Map::clone(self.the::<DungeonMap>().unwrap())
+    }
+
+    fn generator(&mut self) -> (&'static str, Theme) {
+        let floor = self.map().floor();
+        self.run().plan.generator(floor)
+    }
+
+    /// Walks to `target`, striking whatever is in the way, with health to spare.
+    fn walk_to(&mut self, target: IVec2) {
+        let floor = self.map().floor();
+        while self.map().floor() == floor && IVec2::from(self.at()) != target {
+            self.0.world_mut().resource_mut::<Run>().health = MAX_HEALTH - 1;
+            let (map, at) = (self.map(), IVec2::from(self.at()));
+            let step = map.shortest_path(at, target).unwrap()[1] - at;
+            let (key, _) = STEP_KEYS.into_iter().find(|&(_, its)| its == step).unwrap();
+            self.tap(&[key]);
+            self.finish_loading();
+        }
+    }
+
+    fn take_stairs(&mut self) {
+        self.tap(&[KeyCode::KeyE]);
+        self.finish_loading();
+    }
+
+    /// All that the player could tell about the floor on show, but for where the hero is.
+    fn floor_state(&mut self) -> impl PartialEq + std::fmt::Debug + use<> {
+        let hero = self.the::<Hero>().unwrap();
+        let hero = (
+            hero.keys.clone(),
+            hero.steps,
+            hero.shortest,
+            hero.has_cleared,
+        );
+        let (map, explored) = (
+            self.map(),
+            self.the::<DungeonFog>().unwrap().explored().clone(),
+        );
+        let world = self.0.world_mut();
+        let mut spawns = world.query::<(&SpawnId, Option<(&Monster, &At)>)>();
+        let mut spawns: Vec<(SpawnId, Option<(Condition, IVec2)>)> = spawns
+            .iter(world)
+            .map(|(&id, monster)| (id, monster.map(|(monster, at)| (monster.condition, at.0))))
+            .collect();
+        spawns.sort_by_key(|&(id, _)| id);
+        let keys = world.query::<&DungeonKey>().iter(world).count();
+        (map, explored, hero, spawns, keys)
+    }
+
+    fn quit(mut self) {
+        self.0.world_mut().write_message(AppExit::Success);
+        self.0.update();
+    }
+
     /// The score and health at the exit.
     fn play_out(mut self) -> Result<(u32, u32), String> {
         for _ in 0..200_000 {
@@ -137,12 +199,12 @@ impl Game {
             match self.0.should_exit() {
                 Some(AppExit::Success) => return Ok((self.run().score, self.run().health)),
                 Some(AppExit::Error(_)) => {
-                    return Err(format!("died on floor {}", self.run().floor));
+                    return Err(format!("died on floor {}", self.map().floor() + 1));
                 }
                 None => {}
             }
         }
-        Err(format!("stuck on floor {}", self.run().floor))
+        Err(format!("stuck on floor {}", self.map().floor() + 1))
     }
 }
 
@@ -207,12 +269,12 @@ fn a_lock_needs_its_key_and_the_way_leads_there_first() {
 #[test]
 fn a_detour_costs_score_and_the_next_floor_is_larger_and_different() {
     let mut game = Game::on(".S.G", None);
-    let first = game.run().generator();
+    let first = game.generator();
     game.tap(&[LEFT, RIGHT, RIGHT, RIGHT]);
     game.wait(160);
     game.finish_loading();
-    assert_eq!((game.run().floor, game.run().score), (2, 50));
-    assert_ne!(game.run().generator().0, first.0);
+    assert_eq!((game.map().floor(), game.run().score), (1, 50));
+    assert_ne!(game.generator().0, first.0);
     assert_ne!(game.the::<DungeonTheme>().unwrap().0, first.1);
     assert!(
         game.the::<DungeonMap>()
@@ -236,7 +298,7 @@ fn a_click_walks_round_walls_to_the_nearest_tile() {
 fn a_monster_gives_chase_and_falls_to_bumps_and_its_blow_can_be_dodged() {
     let mut game = Game::on("......\n.S###G", Some(("skeleton", IVec2::new(3, 1))));
     game.tap(&[WAIT, WAIT, UP]);
-    assert!(game.the::<Monster>().unwrap().poised);
+    assert!(game.the::<Monster>().unwrap().condition.poised);
     game.tap(&[LEFT, WAIT]);
     assert_eq!(game.run().health, MAX_HEALTH);
     game.tap(&[RIGHT, RIGHT]);
@@ -251,24 +313,39 @@ fn death_starts_a_new_run() {
     game.tap(&[KeyCode::Enter]);
     game.finish_loading();
     assert_eq!(
-        (game.run().seed, game.run().floor, game.run().health),
-        (2, 1, MAX_HEALTH)
+        (game.map().seed(), game.map().floor(), game.run().health),
+        (2, 0, MAX_HEALTH)
     );
 }
 
 #[test]
 fn tab_reaches_every_preset_at_the_smallest_size() {
     let mut game = Game::start("--seed 1 --size 13x13", 60);
-    for _ in 0..2 {
+    for floor in 0..2 {
         let mut missing = Vec::from(Recipe::PRESETS);
         for _ in Recipe::PRESETS {
             game.tap(&[KeyCode::Tab]);
             game.finish_loading();
-            let steps = game.the::<Dungeon>().unwrap().recipe.steps.clone();
-            missing.retain(|name| !steps.starts_with(&Recipe::preset(name).unwrap().steps));
+            let (name, theme) = game.generator();
+            missing.retain(|other| *other != name);
+            assert_eq!(
+                (game.map().floor(), game.the::<DungeonTheme>().unwrap().0),
+                (floor, theme)
+            );
+            let own = Recipe::preset(name)
+                .unwrap()
+                .with_size(13, 13)
+                .generate(1)
+                .unwrap();
+            assert!(floor > 0 || game.map() == own);
         }
         assert_eq!(missing, [""; 0]);
-        game.0.world_mut().resource_mut::<Run>().floor = 2;
+        let world = game.0.world_mut();
+        world
+            .query::<&mut Dungeon>()
+            .single_mut(world)
+            .unwrap()
+            .descend();
     }
 }
 
@@ -280,4 +357,109 @@ fn the_hero_stands_still_during_a_replay() {
     assert_eq!(game.at(), start);
     game.tap(&[RIGHT]);
     assert_ne!(game.at(), start);
+}
+
+fn keeping(file: &Path, arguments: &str) -> Game {
+    Game::start(
+        format!("--save {} {arguments}", file.display()).trim_end(),
+        60,
+    )
+}
+
+#[test]
+fn a_run_goes_down_through_locks_and_up_again_and_continues_as_it_was_left() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("new/run.json");
+    keeping(&file, "--seed 7 --autoplay 4").play_out().unwrap();
+
+    let mut game = keeping(&file, "");
+    assert_eq!((game.map().seed(), game.map().floor()), (7, 4));
+    let mut left = Vec::new();
+    for floor in (1..4).rev() {
+        left.push(game.floor_state());
+        game.take_stairs();
+        let map = game.map();
+        assert_eq!((map.floor(), IVec2::from(game.at())), (floor, map.goal()));
+        assert!(!map.locks().is_empty() && game.the::<DungeonKey>().is_none());
+        game.walk_to(map.start());
+    }
+    game.tap(&[WAIT]);
+    let now = |game: &mut Game| {
+        (
+            game.floor_state(),
+            game.at(),
+            game.run().score,
+            game.run().health,
+        )
+    };
+    let before = now(&mut game);
+    game.quit();
+
+    let mut game = keeping(&file, "");
+    game.wait(1);
+    assert_eq!(now(&mut game), before);
+    let score = game.run().score;
+    for state in left.into_iter().rev() {
+        let world = game.0.world_mut();
+        world
+            .query::<&mut Dungeon>()
+            .single_mut(world)
+            .unwrap()
+            .descend();
+        world.insert_resource(Phase::Loading);
+        game.finish_loading();
+        assert_eq!(game.floor_state(), state);
+    }
+    assert_eq!(game.run().score, score);
+}
+
+#[test]
+fn stairs_pay_once_and_are_not_taken_by_waiting_on_them() {
+    let mut game = Game::on("S.G", None);
+    game.take_stairs();
+    assert_eq!(game.map().floor(), 0);
+    game.tap(&[RIGHT, RIGHT, KeyCode::Enter]);
+    game.finish_loading();
+    game.tap(&[WAIT]);
+    game.take_stairs();
+    game.tap(&[WAIT, LEFT]);
+    assert_eq!((game.map().floor(), game.at()), (0, [1, 0]));
+    game.tap(&[RIGHT]);
+    game.finish_loading();
+    assert_eq!((game.map().floor(), game.run().score), (1, 100));
+}
+
+#[test]
+fn a_run_is_saved_while_it_is_played_and_a_seed_leaves_the_save_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.json");
+    let mut game = keeping(&file, "");
+    while !file.exists() {
+        game.wait(1);
+    }
+    let saved = fs::read(&file).unwrap();
+    drop(game);
+    for arguments in ["--seed 5", "--preset cave", "--size 20x20"] {
+        let mut game = keeping(&file, arguments);
+        game.tap(&[KeyCode::KeyR, WAIT]);
+        game.quit();
+        assert_eq!(fs::read(&file).unwrap(), saved);
+    }
+    assert_eq!(keeping(&file, "").map().seed(), 99);
+}
+
+#[test]
+fn a_damaged_save_is_set_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.json");
+    for (damaged, copy) in [
+        (&b"{\"dungeon\": {"[..], "run.json.damaged-1"),
+        (b"\xff", "run.json.damaged-2"),
+    ] {
+        fs::write(&file, damaged).unwrap();
+        keeping(&file, "").quit();
+        assert_eq!(fs::read(folder.path().join(copy)).unwrap(), damaged);
+    }
+    assert_eq!(keeping(&file, "").map().seed(), 99);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
 }

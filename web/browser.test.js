@@ -65,7 +65,7 @@ async function open(context, path) {
   }
   /** @param {string} text */
   const logged = (text) => until(text, () => log.some((line) => line.includes(text)));
-  return { page, until, logged };
+  return { page, until, logged, log };
 }
 
 /**
@@ -149,4 +149,29 @@ for (const preset of ["labyrinth", "accretion"]) {
 test("a bad option is explained on the page, as text", async (context) => {
   const { page } = await open(context, "crawler/?preset=<b>cove</b>");
   await page.getByText("invalid value '<b>cove</b>'").waitFor();
+});
+
+test("the crawler continues after a reload, and a seed leaves its save alone", async (context) => {
+  const { page, until, logged, log } = await open(context, "crawler/");
+  const stored = () => page.evaluate(() => localStorage.getItem("dungeon_gen/crawler") ?? "");
+  await until("a save", async () => (await stored()) !== "");
+  const { seed } = JSON.parse(await stored()).dungeon;
+  for (const key of keysToGoal(onDesktop("labyrinth", "--size=26x13", `--seed=${seed}`))) {
+    await page.keyboard.press(key);
+    await frames(page);
+  }
+  await until("a save below", async () => JSON.parse(await stored()).dungeon.floor === 1);
+  const saved = await stored();
+  const address = page.url();
+
+  await page.goto(`${address}?seed=3`);
+  await logged("floor 1: labyrinth, seed 3,");
+  await page.keyboard.press("r");
+  await logged("floor 1: labyrinth, seed 4,");
+  for (let wait = 0; wait < 5; wait++) await frames(page);
+  assert.equal(await stored(), saved);
+
+  log.length = 0;
+  await page.goto(address);
+  await logged(`floor 2: cave, seed ${seed},`);
 });

@@ -24,6 +24,16 @@ pub fn options<T: Parser>() -> T {
     }
 }
 
+/// A seed that is short enough to read out.
+pub fn random_seed() -> u64 {
+    const SEEDS: u64 = 1_000_000;
+    #[cfg(not(target_family = "wasm"))]
+    return std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % SEEDS;
+
+    #[cfg(target_family = "wasm")]
+    return (web_sys::js_sys::Math::random() * SEEDS as f64) as u64;
+}
+
 /// A window with this title, which in a browser fills the page's canvas.
 pub fn window(title: &str) -> WindowPlugin {
     WindowPlugin {

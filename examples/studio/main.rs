@@ -34,9 +34,9 @@ struct Options {
     /// The recipe to start from
     #[arg(long, default_value = "accretion", value_parser = PossibleValuesParser::new(Recipe::PRESETS))]
     preset: String,
-    /// A number or some words
-    #[arg(long, default_value = "1")]
-    seed: String,
+    /// A number or some words; 1 if left out, and in a browser random
+    #[arg(long)]
+    seed: Option<String>,
 }
 
 fn main() -> AppExit {
@@ -51,8 +51,18 @@ fn main() -> AppExit {
         .add_plugins((recipe_panel::plugin, view::plugin))
         .insert_resource(files)
         .add_systems(EguiPrimaryContextPass, show);
-    let dungeon = Dungeon::new(recipe).with_seed(seed_from_text(&options.seed));
-    app.world_mut().spawn(dungeon);
+    let usual = || {
+        if cfg!(target_family = "wasm") {
+            launch::random_seed()
+        } else {
+            1
+        }
+    };
+    let seed = options.seed.as_deref().map_or_else(usual, seed_from_text);
+    if options.seed.is_none() {
+        launch::show_in_address("seed", seed);
+    }
+    app.world_mut().spawn(Dungeon::new(recipe).with_seed(seed));
     app.run()
 }
 
@@ -60,14 +70,14 @@ fn main() -> AppExit {
 /// plugin does the rest.
 fn show(
     mut contexts: EguiContexts,
-    root: Single<(&mut Dungeon, &mut DungeonTheme)>,
-    levels: Dungeons,
+    root: Single<(Entity, &mut Dungeon, &mut DungeonTheme)>,
+    (levels, mut commands): (Dungeons, Commands),
     (mut panel, mut files): (ResMut<RecipePanel>, ResMut<Files>),
     (mut overlays, mut view): (ResMut<Overlays>, ResMut<View>),
     mut timeline: Timeline,
     types: Res<AppTypeRegistry>,
 ) -> Result {
-    let (mut dungeon, mut theme) = root.into_inner();
+    let (entity, mut dungeon, mut theme) = root.into_inner();
     let level = levels.single();
     let context = contexts.ctx_mut()?;
     context.set_theme(egui::Theme::Dark);
@@ -82,7 +92,7 @@ fn show(
         .max_rect(context.viewport_rect());
     let ui = &mut egui::Ui::new(context.clone(), "studio".into(), screen);
 
-    // The panels work on a copy, because touching the component makes a new level.
+    // The panels work on a copy, which tells whether they have changed anything.
     let mut edited = dungeon.clone();
     let left = egui::Panel::left("recipe").default_size(310.0);
     left.show_inside(ui, |ui| {
@@ -94,6 +104,8 @@ fn show(
     if !recipe_panel::same(&edited, &dungeon) {
         launch::show_in_address("seed", edited.seed);
         *dungeon = edited;
+        // Each floor is shown as it is generated, not as one that a player has climbed to.
+        commands.trigger(Restart { entity });
     }
 
     egui::Panel::top("looks").show_inside(ui, |ui| {

@@ -73,10 +73,7 @@ fn keys_regenerate_and_walk_to_the_goal() {
             crawler.wait_for("the next step", shows(&map, Theme::Castle, step[1]));
         }
     }
-    crawler.wait_for("the dark of the second floor", |shot| {
-        let black = shot.pixels().filter(|&&pixel| pixel == Rgb([0; 3]));
-        black.count() > shot.pixels().len() / 3
-    });
+    crawler.wait_for("the dark of the second floor", is_dark);
 }
 
 #[test]
@@ -109,4 +106,59 @@ fn autoplay_finishes_its_floors() {
     limited.arg("10m").arg(command("crawler").get_program());
     let status = limited.args(["--seed", "7", "--autoplay", "3"]).status();
     assert!(status.unwrap().success());
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_run_survives_a_full_disk_and_a_kill_and_looks_the_same_afterwards() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.json");
+    let save = ["--save", file.to_str().unwrap()];
+    let played = command("crawler")
+        .args(save)
+        .args(["--seed", "7", "--autoplay", "1"])
+        .status();
+    assert!(played.unwrap().success());
+
+    // No file may grow past 512 bytes, so every write breaks off.
+    let saved = std::fs::read(&file).unwrap();
+    let mut limited = Command::new("sh");
+    limited.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 1; exec timeout -s INT 8 \"$@\"",
+        "sh",
+    ]);
+    let output = limited
+        .arg(command("crawler").get_program())
+        .args(save)
+        .output()
+        .unwrap();
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("cannot save"),
+        "{output:?}"
+    );
+    assert_eq!(std::fs::read(&file).unwrap(), saved);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+
+    let map = first_floor(Recipe::labyrinth(), 7);
+    let mut crawler = launch(&save);
+    crawler.wait_for("the second floor", is_dark);
+    crawler.press("e");
+    crawler.wait_for("the stairs down", |shot| !is_dark(shot));
+    let beside = *map.route().unwrap().iter().nth_back(1).unwrap();
+    crawler.press(key(beside - map.goal()));
+    let on_first_floor = shows(&map, Theme::Castle, beside);
+    crawler.wait_for("the first floor", &on_first_floor);
+    crawler.wait_for("a new save", |_| {
+        let now = std::fs::read(&file).unwrap();
+        let arrival = format!("\"floor\":0,\"arrival\":[{},{}]", beside.x, beside.y);
+        String::from_utf8_lossy(&now).contains(&arrival)
+    });
+    drop(crawler);
+    launch(&save).wait_for("the same again", &on_first_floor);
+}
+
+fn is_dark(shot: &RgbImage) -> bool {
+    let black = shot.pixels().filter(|&&pixel| pixel == Rgb([0; 3]));
+    (shot.pixels().len() / 3..shot.pixels().len() * 9 / 10).contains(&black.count())
 }

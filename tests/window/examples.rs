@@ -5,7 +5,7 @@ use bevy_dungeon_gen::prelude::*;
 use image::RgbImage;
 
 use crate::{
-    expected::{self, differences},
+    expected::{self, alike, differences},
     harness::{Example, command},
 };
 
@@ -21,25 +21,33 @@ fn shows(map: &Map, theme: Theme, skipped: u32) -> impl Fn(&RgbImage) -> bool {
 
 #[test]
 #[ignore = "needs a display"]
-fn the_minimal_program_is_exact_to_the_pixel_through_regenerating_and_resizing() {
-    let map = |seed| {
-        Recipe::labyrinth()
+fn the_minimal_program_shows_its_whole_level_through_regenerating_and_resizing() {
+    // The middle of each tile, and so of the stairs, has a colour from the middle of its art.
+    let shows_all = |seed, window: (u32, u32)| {
+        let map = Recipe::labyrinth()
             .with_size(80, 50)
             .generate(seed)
-            .unwrap()
+            .unwrap();
+        let whole = expected::level(&map, Theme::default(), IVec2::ZERO, (1280, 800));
+        let screen = UVec2::from(window).as_vec2();
+        let zoom = (screen / Vec2::new(1280.0, 800.0)).min_element();
+        move |shot: &RgbImage| {
+            let is_shown = |tile: IVec2| {
+                let middle = tile * 16 + 8;
+                let at =
+                    ((middle.as_vec2() - Vec2::new(640.0, 400.0)) * zoom + screen / 2.0).as_uvec2();
+                let mut near = TileRect::tile(middle).grow(3).positions();
+                near.any(|it| alike(shot[(at.x, at.y)], whole[(it.x as u32, it.y as u32)]))
+            };
+            shot.dimensions() == window && map.bounds().positions().all(is_shown)
+        }
     };
     let mut example = Example::launch("minimal", &[]);
-    example.wait_for("seed 7", shows(&map(7), Theme::default(), 0));
-
+    example.wait_for("seed 7", shows_all(7, (1280, 720)));
     example.press("r");
-    example.wait_for("seed 8", shows(&map(8), Theme::default(), 0));
-
-    example.on_window("windowsize", &["600", "400"]);
-    let (map, size) = (map(8), (600, 400));
-    let is_centred = shows(&map, Theme::default(), 0);
-    example.wait_for("a smaller view", |shot| {
-        shot.dimensions() == size && is_centred(shot)
-    });
+    example.wait_for("seed 8", shows_all(8, (1280, 720)));
+    example.on_window("windowsize", &["640", "600"]);
+    example.wait_for("a smaller view", shows_all(8, (640, 600)));
 }
 
 #[test]

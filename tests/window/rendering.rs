@@ -376,6 +376,7 @@ fn no_system_of_the_plugin_is_ambiguous_with_one_of_bevys() {
         let graph = schedule.graph();
         let sets = [
             DungeonSystems::Load,
+            DungeonSystems::Camera,
             DungeonSystems::Generate,
             DungeonSystems::Fog,
             DungeonSystems::Draw,
@@ -392,4 +393,40 @@ fn no_system_of_the_plugin_is_ambiguous_with_one_of_bevys() {
         checked += ours.len();
     }
     assert!(checked > 0);
+}
+
+#[test]
+#[ignore = "needs a renderer"]
+fn the_camera_gives_each_pixel_of_art_whole_pixels_even_in_an_odd_window() {
+    let mut stage = Stage::new(labyrinth(9, 6));
+    stage.resize(481, 321);
+    stage.set(stage.camera, DungeonCamera::fit());
+    (0..3).for_each(|_| stage.frame());
+    let art = expected::level(&stage.map(), Theme::default(), IVec2::ZERO, (144, 96));
+    let wanted = RgbImage::from_fn(432, 288, |x, y| art[(x / 3, y / 3)]);
+    let shot = stage.shot();
+    let (x, y, _) = shot
+        .enumerate_pixels()
+        .find(|(.., pixel)| !expected::alike(**pixel, BACKGROUND))
+        .unwrap();
+    let level = image::imageops::crop_imm(&shot, x, y, 432, 288).to_image();
+    assert_eq!(
+        (
+            x.abs_diff(24) <= 1,
+            y.abs_diff(16) <= 1,
+            differences(&level, &wanted, 0)
+        ),
+        (true, true, 0)
+    );
+}
+
+#[test]
+#[ignore = "needs a renderer"]
+fn only_a_camera_on_the_roots_layers_shows_it() {
+    let layer = bevy::camera::visibility::RenderLayers::layer(2);
+    let mut stage = Stage::new((labyrinth(21, 15), layer.clone()));
+    stage.assert_next_frame(|(width, height)| RgbImage::from_pixel(width, height, BACKGROUND));
+    stage.set(stage.camera, layer);
+    (0..5).for_each(|_| stage.frame());
+    stage.assert_level(IVec2::ZERO);
 }

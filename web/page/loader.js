@@ -40,13 +40,6 @@ function fail(error) {
 // without an error are the browser's harmless notes on resizing.
 addEventListener("error", (event) => event.error && fail(event.error));
 
-// The examples have no source of randomness in a browser.
-const address = new URL(location.href);
-if (!address.searchParams.has("seed")) {
-  address.searchParams.set("seed", String(Math.floor(Math.random() * 1e6)));
-  history.replaceState(null, "", address);
-}
-
 try {
   if (!document.createElement("canvas").getContext("webgl2")) {
     throw new Error("This page needs WebGL2, which the browser does not offer.");

@@ -6,16 +6,17 @@ use bevy::{
         keyboard::{Key, KeyboardInput, NativeKey},
     },
     prelude::*,
+    window::ExitSystems,
 };
 use bevy_dungeon_gen::prelude::*;
 
 use super::{
     At, STEPS,
     controls::{Controls, STEP_KEYS},
-    floors::{Phase, Run},
     hero::{Hero, MAX_HEALTH},
     loot::Loot,
     monsters::Monster,
+    run::{Phase, Run},
 };
 
 pub struct AutoplayPlugin {
@@ -25,17 +26,18 @@ pub struct AutoplayPlugin {
 impl Plugin for AutoplayPlugin {
     fn build(&self, app: &mut App) {
         let floors = self.floors;
-        let stop = move |run: Res<Run>, phase: Res<Phase>, mut exit: MessageWriter<AppExit>| {
-            match *phase {
-                Phase::Dead => _ = exit.write(AppExit::error()),
-                _ if run.floor > floors => _ = exit.write(AppExit::Success),
-                _ => {}
-            }
-        };
+        let stop =
+            move |map: Single<&DungeonMap>, phase: Res<Phase>, mut exit: MessageWriter<AppExit>| {
+                match *phase {
+                    Phase::Dead => _ = exit.write(AppExit::error()),
+                    _ if map.floor() >= floors => _ = exit.write(AppExit::Success),
+                    _ => {}
+                }
+            };
         let is_waiting = |controls: Res<Controls>, phase: Res<Phase>| {
             controls.taps.is_empty() && matches!(*phase, Phase::Playing)
         };
-        app.add_systems(Last, (play.run_if(is_waiting), stop));
+        app.add_systems(Last, (play.run_if(is_waiting), stop.before(ExitSystems)));
     }
 }
 
@@ -57,7 +59,7 @@ fn play(
         fight(&map, at, &monsters)
     } else if monsters
         .iter()
-        .any(|(monster, foe)| monster.chasing && foe.manhattan_distance(at) <= 7)
+        .any(|(monster, foe)| monster.condition.chasing && foe.manhattan_distance(at) <= 7)
     {
         // Waiting wins the first blow. Walking on would risk being caught between two foes.
         at
@@ -108,11 +110,11 @@ fn fight(map: &Map, at: IVec2, monsters: &[(&Monster, At)]) -> IVec2 {
         .iter()
         .filter(|(_, foe)| foe.touches(at))
         .map(|(foe, foe_at)| {
-            let forestalled = foe.health == 1 && foe.is_about_to_strike();
+            let forestalled = foe.condition.health == 1 && foe.is_about_to_strike();
             (
                 threats(at) - usize::from(forestalled),
                 false,
-                foe.health,
+                foe.condition.health,
                 foe_at.to_array(),
             )
         });

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use bevy::{input::keyboard::KeyboardInput, prelude::*};
 use bevy_dungeon_gen::prelude::*;
 
-use super::{At, Blow, floors::Phase, hero::Hero};
+use super::{At, Blow, hero::Hero, run::Phase};
 
 /// The step of nothing is a wait.
 pub const STEP_KEYS: [(KeyCode, IVec2); 9] = [
@@ -19,7 +19,8 @@ pub const STEP_KEYS: [(KeyCode, IVec2); 9] = [
     (KeyCode::KeyD, IVec2::X),
     (KeyCode::Space, IVec2::ZERO),
 ];
-const ACTION_KEYS: [(KeyCode, Action); 5] = [
+const ACTION_KEYS: [(KeyCode, Action); 6] = [
+    (KeyCode::KeyE, Action::Stairs),
     (KeyCode::KeyH, Action::ShowWay),
     (KeyCode::KeyR, Action::NewLevel),
     (KeyCode::Tab, Action::NextGenerator),
@@ -41,6 +42,8 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Event, Component, Clone, Copy, PartialEq)]
 pub enum Action {
+    /// Take the stairs that the hero stands on.
+    Stairs,
     ShowWay,
     NewLevel,
     NextGenerator,

@@ -1,14 +1,10 @@
-//! What each floor is like, and getting from one to the next.
-
-use std::hash::{BuildHasher, RandomState};
+//! What each floor is like.
 
 use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::{steps::*, *};
+use serde::{Deserialize, Serialize};
 
 use super::{
-    At,
-    controls::Action,
-    hero::{Hero, MAX_HEALTH},
     monsters::SPECIES,
     options::{MAX_SIDE, Options},
 };
@@ -25,70 +21,60 @@ const GENERATORS: [(&str, Theme); Recipe::PRESETS.len()] = [
     ("catacombs", Theme::Glacier),
 ];
 const GROWTH: UVec2 = UVec2::new(5, 4);
-const CELEBRATION_SECONDS: f32 = 2.5;
+const FIRST_SIZE: UVec2 = UVec2::new(26, 13);
 
-pub fn plugin(app: &mut App) {
-    app.insert_resource(Phase::Loading)
-        .add_systems(Startup, spawn_dungeon)
-        .add_systems(Update, descend)
-        .add_observer(arrive)
-        .add_observer(obey)
-        // Now and then a small map has no room for its locks.
-        .add_observer(|failed: On<DungeonFailed>, mut commands: Commands| {
-            commands.trigger(Regenerate {
-                entity: failed.entity,
-            });
-        });
-}
-
-/// What lasts from floor to floor.
-#[derive(Resource)]
-pub struct Run {
-    pub seed: u64,
-    /// Counted from 1.
-    pub floor: u32,
-    pub score: u32,
-    pub health: u32,
-    first_generator: usize,
+/// The top floor is 0 here, and 1 to the player.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Plan {
+    first_generator: u32,
     first_size: UVec2,
+    /// How many floors the plugin has recipes for.
+    planned: u32,
 }
 
-#[derive(Resource)]
-pub enum Phase {
-    Loading,
-    Playing,
-    Cleared { bonus: u32, pause: Timer },
-    Dead,
-}
-
-impl Run {
+impl Plan {
     pub fn new(options: &Options) -> Self {
-        let random = || RandomState::new().hash_one(0) % 1_000_000;
-        let first_generator = GENERATORS
-            .iter()
-            .position(|(name, _)| *name == options.preset);
+        let is_chosen = |(name, _): &(&str, _)| Some(*name) == options.preset.as_deref();
         Self {
-            seed: options
-                .seed
-                .as_deref()
-                .map_or_else(random, dungeon_gen::seed_from_text),
-            floor: 1,
-            score: 0,
-            health: MAX_HEALTH,
-            first_generator: first_generator.unwrap_or(0),
-            first_size: options.size,
+            first_generator: GENERATORS.iter().position(is_chosen).unwrap_or(0) as u32,
+            first_size: options.size.unwrap_or(FIRST_SIZE),
+            planned: 0,
         }
     }
 
-    pub fn generator(&self) -> (&'static str, Theme) {
-        GENERATORS[(self.first_generator + self.floor as usize - 1) % GENERATORS.len()]
+    /// With no floor planned yet, and the next generator for each.
+    pub fn turned(self) -> Self {
+        Self {
+            first_generator: self.first_generator.wrapping_add(1),
+            planned: 0,
+            ..self
+        }
+    }
+
+    pub fn generator(self, floor: u32) -> (&'static str, Theme) {
+        GENERATORS[self.first_generator.wrapping_add(floor) as usize % GENERATORS.len()]
+    }
+
+    /// Adds the recipes that a hero on `floor` may need next. The stairs of the floor below depend
+    /// on the size of the one below that.
+    pub fn extend(&mut self, mut floors: DungeonFloors, floor: u32) -> DungeonFloors {
+        while self.planned <= floor + 2 {
+            let floor = self.planned;
+            floors = floors
+                .with_recipe(floor..=floor, self.recipe(floor, floor.div_ceil(3).min(4)))
+                .with_theme(floor..=floor, self.generator(floor).1);
+            self.planned += 1;
+        }
+        floors
     }
 
     /// A preset, with more added the deeper it lies.
-    fn dungeon(&self) -> Dungeon {
-        let depth = self.floor - 1;
-        let size = (self.first_size + depth * GROWTH).min(UVec2::splat(MAX_SIDE));
-        let preset = Recipe::preset(self.generator().0).expect("GENERATORS names presets");
+    pub fn recipe(self, floor: u32, locks: u32) -> Recipe {
+        let size = self
+            .first_size
+            .saturating_add(floor * GROWTH)
+            .min(UVec2::splat(MAX_SIDE));
+        let preset = Recipe::preset(self.generator(floor).0).expect("GENERATORS names presets");
         let mut recipe = preset.with_size(size.x, size.y);
 
         let scatter = |tag, density| Spawns {
@@ -96,11 +82,9 @@ impl Run {
             spacing: 5,
             ..Spawns::new(tag, Amount::Density(density))
         };
-        if depth > 0 {
+        if floor > 0 {
             recipe = recipe
-                .with_step(Locks {
-                    count: depth.div_ceil(3).min(4),
-                })
+                .with_step(Locks { count: locks })
                 .with_step(Spawns {
                     place: Place::DeadEnds,
                     ..scatter("chest", 0.01)
@@ -110,117 +94,10 @@ impl Run {
         }
         for species in SPECIES
             .iter()
-            .filter(|species| self.floor >= species.first_floor)
+            .filter(|species| floor >= species.first_floor)
         {
             recipe = recipe.with_step(scatter(species.tag, species.density));
         }
-        // Far apart, so that R does not lead to the maps of the next floor.
-        Dungeon::new(recipe).with_seed(self.seed.wrapping_add(u64::from(depth) << 32))
+        recipe
     }
-}
-
-fn spawn_dungeon(run: Res<Run>, mut commands: Commands) {
-    let (torchlight, memory) = (Color::srgb(1.0, 0.96, 0.86), Color::srgb(0.42, 0.44, 0.62));
-    commands.spawn((
-        run.dungeon(),
-        DungeonFog::new(torchlight, memory, Color::BLACK),
-    ));
-}
-
-/// Changing the `Dungeon` is all it takes. The plugin answers with `DungeonReady`.
-fn request_floor(run: Res<Run>, mut phase: ResMut<Phase>, mut dungeon: Single<&mut Dungeon>) {
-    **dungeon = run.dungeon();
-    *phase = Phase::Loading;
-}
-
-fn arrive(
-    _: On<DungeonReady>,
-    root: Single<(&DungeonMap, &mut DungeonTheme, &mut DungeonFog)>,
-    run: Res<Run>,
-    mut phase: ResMut<Phase>,
-) {
-    let (map, mut theme, mut fog) = root.into_inner();
-    let (generator, look) = run.generator();
-    theme.0 = look;
-    fog.enabled = run.floor > 1;
-    *phase = Phase::Playing;
-    info!(
-        "floor {}: {generator}, seed {}, from {} to {}",
-        run.floor,
-        run.seed,
-        map.start(),
-        map.goal()
-    );
-}
-
-/// Runs after each turn.
-pub fn check_end(
-    hero: Single<(&Hero, &At)>,
-    map: Single<&DungeonMap>,
-    mut run: ResMut<Run>,
-    mut phase: ResMut<Phase>,
-) {
-    let (hero, at) = *hero;
-    if at.0 == map.goal() {
-        let bonus = 100 * run.floor * hero.shortest / hero.steps.max(hero.shortest);
-        run.score += bonus;
-        // The stairs save the hero even from a last blow.
-        run.health = (run.health + 1).min(MAX_HEALTH);
-        let pause = Timer::from_seconds(CELEBRATION_SECONDS, TimerMode::Once);
-        *phase = Phase::Cleared { bonus, pause };
-        info!(
-            "made it in {} steps; the shortest way has {}",
-            hero.steps, hero.shortest
-        );
-    } else if run.health == 0 {
-        *phase = Phase::Dead;
-        info!("died on floor {}", run.floor);
-    }
-}
-
-fn descend(time: Res<Time>, mut phase: ResMut<Phase>, mut commands: Commands) {
-    if let Phase::Cleared { pause, .. } = &mut *phase
-        && pause.tick(time.delta()).just_finished()
-    {
-        commands.trigger(Action::Continue);
-    }
-}
-
-fn obey(
-    action: On<Action>,
-    root: Single<(Entity, Has<DungeonReplay>), With<Dungeon>>,
-    mut hero: Single<&mut Hero>,
-    phase: Res<Phase>,
-    mut run: ResMut<Run>,
-    mut commands: Commands,
-) {
-    let (root, replaying) = *root;
-    match (*action, &*phase) {
-        (Action::Replay | Action::Continue, _) if replaying => {
-            commands.entity(root).remove::<DungeonReplay>();
-            return;
-        }
-        (Action::Replay, Phase::Playing) => {
-            commands.entity(root).insert(DungeonReplay::default());
-            return;
-        }
-        (Action::Continue, Phase::Cleared { .. }) => {
-            run.score += std::mem::take(&mut hero.gold);
-            run.floor += 1;
-        }
-        (Action::Continue | Action::NewLevel, Phase::Dead) => {
-            let seed = run.seed.wrapping_add(1);
-            *run = Run {
-                seed,
-                floor: 1,
-                score: 0,
-                health: MAX_HEALTH,
-                ..*run
-            };
-        }
-        (Action::NewLevel, Phase::Playing | Phase::Loading) => run.seed = run.seed.wrapping_add(1),
-        (Action::NextGenerator, Phase::Playing | Phase::Loading) => run.first_generator += 1,
-        _ => return,
-    }
-    commands.run_system_cached(request_floor);
 }

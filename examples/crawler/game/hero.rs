@@ -3,12 +3,14 @@
 use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     At, Blow, Notice,
     controls::Controls,
-    floors::{self, Phase},
     loot,
     monsters::{self, Monster},
+    run::{self, Phase, Run},
 };
 
 pub const MAX_HEALTH: u32 = 6;
@@ -22,7 +24,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// The hero of one floor. `InDungeon` clears it away with the level.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, Deserialize, Serialize)]
 pub struct Hero {
     pub facing: IVec2,
     /// The locks that the hero has the keys to.
@@ -32,7 +34,10 @@ pub struct Hero {
     pub steps: u32,
     /// The fewest steps that finish this floor.
     pub shortest: u32,
+    /// Whether the goal has been reached. Steps count until then.
+    pub has_cleared: bool,
     /// Seconds until the next turn.
+    #[serde(skip)]
     rest: f32,
 }
 
@@ -48,26 +53,37 @@ impl Hero {
 
     /// The shortest path to the next key, or with all of them to the goal.
     pub fn way(&self, map: &Map, from: IVec2) -> Vec<IVec2> {
-        let missing = (0..map.locks().len()).find(|lock| !self.keys.contains(lock));
-        let target = missing.map_or(map.goal(), |lock| map.locks()[lock].key);
+        let missing = map
+            .locks()
+            .iter()
+            .find(|lock| !self.can_enter(map, lock.gate[0]));
+        let target = missing.map_or(map.goal(), |lock| lock.key);
         let mut finder = Pathfinder::default();
         let path = finder.path(map, from, target, |pos, _| self.can_enter(map, pos));
         path.map_or(Vec::new(), |path| path[1..].to_vec())
     }
 }
 
-fn spawn_hero(ready: On<DungeonReady>, map: Single<&DungeonMap>, mut commands: Commands) {
-    let shortest = map.route().expect("a new map can be finished").len() as u32 - 1;
-    commands.spawn((
+fn spawn_hero(ready: On<DungeonReady>, dungeons: Dungeons, run: Res<Run>, mut commands: Commands) {
+    let Some(level) = dungeons.get(ready.entity) else {
+        return;
+    };
+    let new = || {
+        let shortest = level.route().map_or(0, |route| route.len() as u32 - 1);
         Hero {
             shortest,
             ..default()
-        },
-        At(map.start()),
+        }
+    };
+    commands.spawn((
+        run.left
+            .get(&ready.floor)
+            .map_or_else(new, |left| left.hero.clone()),
+        At(level.arrival()),
         DungeonFigure::new(Figure::HeroDown),
         DungeonViewer { radius: 8 },
         Fogged::Remembered,
-        Transform::from_translation(ready.start.extend(2.0)),
+        Transform::from_translation(ready.arrival.extend(2.0)),
         InDungeon(ready.entity),
     ));
 }
@@ -95,20 +111,20 @@ fn take_turn(
         return;
     };
 
-    let to = at.0 + step;
+    let (from, to) = (at.0, at.0 + step);
     hero.facing = step;
     if let Some((victim, mut monster, _)) = monsters.iter_mut().find(|(.., at)| at.0 == to) {
         hero.rest = FIGHT_SECONDS;
         commands.trigger(Blow { attacker, victim });
-        monster.health -= 1;
-        if monster.health == 0 {
+        monster.condition.health = monster.condition.health.saturating_sub(1);
+        if monster.condition.health == 0 {
             hero.gold += monster.species.bounty;
             commands.trigger(Notice(format!("+{}", monster.species.bounty)));
             commands.entity(victim).despawn();
         }
     } else if hero.can_enter(&level, to) {
         hero.rest = STEP_SECONDS;
-        hero.steps += u32::from(to != at.0);
+        hero.steps += u32::from(to != at.0 && !hero.has_cleared);
         at.0 = to;
         match level.lock_at(to) {
             Some(lock) => dungeons.unlock(root, lock),
@@ -123,5 +139,5 @@ fn take_turn(
     }
     commands.run_system_cached(loot::pick_up);
     commands.run_system_cached(monsters::take_turns);
-    commands.run_system_cached(floors::check_end);
+    commands.run_system_cached_with(run::end_turn, at.0 != from);
 }

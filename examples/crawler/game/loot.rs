@@ -5,8 +5,8 @@ use bevy_dungeon_gen::prelude::*;
 
 use super::{
     At, Notice,
-    floors::Run,
     hero::{Hero, MAX_HEALTH},
+    run::Run,
 };
 
 const HEALING: u32 = 2;

@@ -2,29 +2,54 @@
 
 mod autoplay;
 pub mod controls;
-pub mod floors;
+mod floors;
 pub mod hero;
 mod loot;
 pub mod monsters;
 pub mod options;
+pub mod run;
+mod save;
+mod storage;
 
 use bevy::prelude::*;
+use bevy_dungeon_gen::prelude::*;
 
 use options::Options;
 
-pub struct GamePlugin(pub Options);
+pub struct GamePlugin {
+    pub options: Options,
+    /// For a new run that is given no seed.
+    pub random_seed: u64,
+}
 
 impl Plugin for GamePlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(floors::Run::new(&self.0));
         app.add_plugins((
             controls::plugin,
-            floors::plugin,
             hero::plugin,
             loot::plugin,
             monsters::plugin,
+            run::plugin,
         ));
-        if let Some(floors) = self.0.autoplay {
+        let options = &self.options;
+        let torchlight = Color::srgb(1.0, 0.96, 0.86);
+        let fog = DungeonFog::new(torchlight, Color::srgb(0.42, 0.44, 0.62), Color::BLACK);
+        if let Some(saved) = save::open(app, options) {
+            app.insert_resource(saved.run);
+            app.world_mut()
+                .spawn((fog, DungeonFloors::default(), saved.dungeon));
+        } else {
+            let seed = options
+                .seed
+                .as_deref()
+                .map_or(self.random_seed, dungeon_gen::seed_from_text);
+            let mut run = run::Run::new(options);
+            let floors = run.plan.extend(default(), 0);
+            app.insert_resource(run);
+            app.world_mut()
+                .spawn((fog, floors, Dungeon::default().with_seed(seed)));
+        }
+        if let Some(floors) = options.autoplay {
             app.add_plugins(autoplay::AutoplayPlugin { floors });
         }
     }
@@ -53,3 +78,7 @@ pub struct Blow {
 /// A few words about the hero, for the player to see.
 #[derive(Event)]
 pub struct Notice(pub String);
+
+/// The hero and the monsters have all moved.
+#[derive(Event)]
+pub struct TurnEnded;

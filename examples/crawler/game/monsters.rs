@@ -3,7 +3,9 @@
 use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_dungeon_gen::prelude::*;
 
-use super::{At, Blow, STEPS, floors::Run, hero::Hero};
+use serde::{Deserialize, Serialize};
+
+use super::{At, Blow, STEPS, hero::Hero, run::Run};
 
 /// From how many steps away a monster notices the hero.
 const HEARING: u32 = 8;
@@ -11,6 +13,7 @@ const HEARING: u32 = 8;
 pub struct Species {
     /// Names its spawn points, and its picture.
     pub tag: &'static str,
+    /// Counted from 0.
     pub first_floor: u32,
     /// How many there are for each tile of floor.
     pub density: f32,
@@ -32,10 +35,10 @@ enum Knack {
 
 #[rustfmt::skip]
 pub static SPECIES: [Species; 4] = [
-    Species { tag: "slime",    first_floor: 2, density: 0.012, bounty: 15, health: 2, knack: Knack::Slow },
-    Species { tag: "bat",      first_floor: 3, density: 0.007, bounty: 15, health: 1, knack: Knack::Quick },
-    Species { tag: "skeleton", first_floor: 3, density: 0.006, bounty: 40, health: 3, knack: Knack::Plain },
-    Species { tag: "ghost",    first_floor: 5, density: 0.003, bounty: 50, health: 2, knack: Knack::Ghostly },
+    Species { tag: "slime",    first_floor: 1, density: 0.012, bounty: 15, health: 2, knack: Knack::Slow },
+    Species { tag: "bat",      first_floor: 2, density: 0.007, bounty: 15, health: 1, knack: Knack::Quick },
+    Species { tag: "skeleton", first_floor: 2, density: 0.006, bounty: 40, health: 3, knack: Knack::Plain },
+    Species { tag: "ghost",    first_floor: 4, density: 0.003, bounty: 50, health: 2, knack: Knack::Ghostly },
 ];
 
 pub fn plugin(app: &mut App) {
@@ -45,6 +48,11 @@ pub fn plugin(app: &mut App) {
 #[derive(Component)]
 pub struct Monster {
     pub species: &'static Species,
+    pub condition: Condition,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct Condition {
     pub health: u32,
     /// It has wound up, and strikes on its next turn unless the hero steps away.
     pub poised: bool,
@@ -54,26 +62,34 @@ pub struct Monster {
 
 impl Monster {
     pub fn is_about_to_strike(&self) -> bool {
-        self.poised || self.species.knack == Knack::Quick
+        self.condition.poised || self.species.knack == Knack::Quick
     }
 }
 
 fn place_monster(
     added: On<Add, DungeonSpawn>,
-    spawns: Query<&DungeonSpawn>,
+    mut spawns: Query<(&DungeonSpawn, &SpawnId, &mut Transform)>,
+    dungeons: Dungeons,
+    run: Res<Run>,
     mut commands: Commands,
 ) -> Result {
-    let spawn = spawns.get(added.entity)?;
+    let (spawn, id, mut transform) = spawns.get_mut(added.entity)?;
     if let Some(species) = SPECIES.iter().find(|species| species.tag == spawn.tag) {
+        let left = run
+            .left
+            .get(&id.floor)
+            .and_then(|left| left.monsters.get(&id.index));
+        let unhurt = Condition {
+            health: species.health,
+            ..default()
+        };
+        let (at, condition) = left.copied().unwrap_or((spawn.pos, unhurt));
+        if let Some(level) = dungeons.single() {
+            transform.translation = level.tile_to_world(at).extend(1.0);
+        }
         commands.entity(added.entity).insert((
-            Monster {
-                species,
-                health: species.health,
-                poised: false,
-                chasing: false,
-                resting: false,
-            },
-            At(spawn.pos),
+            Monster { species, condition },
+            At(at),
             DungeonFigure::new(Figure::for_tag(species.tag)),
             Fogged::InSight,
         ));
@@ -107,12 +123,12 @@ pub fn take_turns(
 
     for (attacker, mut monster, mut at) in near {
         let strikes = at.touches(hero) && monster.is_about_to_strike();
-        monster.poised = at.touches(hero) && !strikes;
+        monster.condition.poised = at.touches(hero) && !strikes;
         if strikes {
             run.health = run.health.saturating_sub(1);
             commands.trigger(Blow { attacker, victim });
         }
-        if at.touches(hero) || std::mem::take(&mut monster.resting) {
+        if at.touches(hero) || std::mem::take(&mut monster.condition.resting) {
             continue;
         }
         let distance = |pos: IVec2| match monster.species.knack {
@@ -123,12 +139,12 @@ pub fn take_turns(
         let is_nearer = |pos: &IVec2| distance(*pos).is_some_and(|there| Some(there) < here);
         let mut ways = STEPS.iter().map(|step| at.0 + step).filter(is_nearer);
         let next = ways.find(|pos| !taken.contains(pos));
-        monster.chasing = next.is_some();
+        monster.condition.chasing = next.is_some();
         if let Some(to) = next {
             taken.remove(&at.0);
             taken.insert(to);
             at.0 = to;
-            monster.resting = monster.species.knack == Knack::Slow;
+            monster.condition.resting = monster.species.knack == Knack::Slow;
         }
     }
     Ok(())

@@ -1,5 +1,7 @@
 //! The command line.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 use clap::{Parser, value_parser};
@@ -8,21 +10,37 @@ const MIN_SIDE: u32 = 13;
 pub const MAX_SIDE: u32 = 512;
 
 /// Find the stairs, floor after floor.
+///
+/// With no options it continues where it was quit. With any but --save it starts afresh, and leaves
+/// the saved run alone.
 #[derive(Parser)]
 #[command(name = "crawler")]
 pub struct Options {
     /// A number or some words; random if left out
     #[arg(long)]
     pub seed: Option<String>,
-    /// The generator of the first floor
-    #[arg(long, default_value = "labyrinth", value_parser = Recipe::PRESETS)]
-    pub preset: String,
-    /// The size of the first floor in tiles
-    #[arg(long, value_name = "WxH", default_value = "26x13", value_parser = size)]
-    pub size: UVec2,
+    /// The generator of the first floor [default: labyrinth]
+    #[arg(long, value_parser = Recipe::PRESETS)]
+    pub preset: Option<String>,
+    /// The size of the first floor in tiles [default: 26x13]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<UVec2>,
     /// Play this many floors unattended, then exit
     #[arg(long, value_name = "FLOORS", value_parser = value_parser!(u32).range(1..))]
     pub autoplay: Option<u32>,
+    /// Keep the run in this file; one that starts afresh is kept only if the file is new
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+}
+
+impl Options {
+    /// Whether they ask for a run of their own, and not for the saved one.
+    pub fn describes_a_run(&self) -> bool {
+        self.seed.is_some()
+            || self.preset.is_some()
+            || self.size.is_some()
+            || self.autoplay.is_some()
+    }
 }
 
 fn size(text: &str) -> Result<UVec2, String> {

@@ -5,65 +5,35 @@ use bevy_dungeon_gen::prelude::*;
 
 use crate::game::{controls::Clicked, hero::Hero};
 
-/// About how many pixels of art the side of a square window shows.
-const VIEW: f32 = 285.0;
-/// Room for the bars above and below the level, in pixels of art.
-const MARGIN: Vec2 = Vec2::new(0.0, 14.0);
-const FOLLOW_RATE: f32 = 7.0;
+const TILES_IN_VIEW: f32 = 18.0;
+/// Room for the bars above and below the level, before the HUD is scaled.
+const BARS: Vec2 = Vec2::new(0.0, 42.0);
+/// A level in full light that is no larger than this is shown whole.
+const SMALL: UVec2 = UVec2::new(32, 18);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, |mut commands: Commands| {
-        _ = commands.spawn((Camera2d, Msaa::Off))
+        _ = commands.spawn((DungeonCamera::fit(), Msaa::Off))
     })
-    .add_systems(
-        Update,
-        (follow.after(super::figures::glide), match_background, click),
-    );
+    .add_systems(Update, (direct, match_background, click));
 }
 
-fn follow(
-    camera: Single<(&mut Transform, &mut Projection), Without<Hero>>,
-    hero: Single<(Ref<Hero>, &Transform)>,
-    root: Single<(&DungeonFog, Has<DungeonPlayback>)>,
-    window: Single<&Window>,
-    dungeons: Dungeons,
-    time: Res<Time>,
+fn direct(
+    mut camera: Single<&mut DungeonCamera>,
+    hero: Single<Entity, With<Hero>>,
+    root: Single<(&DungeonMap, &DungeonFog, Has<DungeonPlayback>)>,
+    hud: Res<UiScale>,
 ) {
-    let (mut camera, mut projection) = camera.into_inner();
-    let (Some(level), Projection::Orthographic(lens)) = (dungeons.single(), &mut *projection)
-    else {
-        return;
+    let (map, fog, replaying) = *root;
+    let shows_all = replaying || !fog.enabled && map.size().cmple(SMALL).all();
+    **camera = DungeonCamera {
+        target: (!shows_all).then_some(*hero),
+        tiles_in_view: TILES_IN_VIEW,
+        // In the dark there is no edge to see, and stopping at it would hide the hero under the HUD.
+        stops_at_edges: !fog.enabled,
+        margin: BARS * hud.0,
+        ..default()
     };
-    let ((hero, hero_place), (fog, replaying)) = (&*hero, *root);
-    let screen = window.physical_size().as_vec2().max(Vec2::ONE);
-    let extent = level.size().as_vec2() * level.tile_size() + 2.0 * MARGIN;
-
-    // A whole number of screen pixels to each pixel of art keeps it crisp.
-    let mut zoom = (screen.element_product().sqrt() / VIEW).round().max(1.0);
-    let fit = (screen / extent).min_element();
-    if replaying {
-        // Far out, `MARGIN` has shrunk to less than the bars need.
-        zoom = if fit >= 2.0 { fit.floor() } else { 0.88 * fit };
-    } else if !fog.enabled && fit >= (zoom - 1.0).max(2.0) {
-        // A little further out shows the goal too.
-        zoom = fit.floor().min(zoom);
-    }
-    lens.scale = window.scale_factor() / zoom;
-
-    // In the dark there is no edge to see, and stopping at it would hide the hero under the HUD.
-    let in_the_dark = fog.enabled && !replaying;
-    let slack = if in_the_dark {
-        Vec2::MAX
-    } else {
-        (extent - screen / zoom).max(Vec2::ZERO) / 2.0
-    };
-    let target = hero_place.translation.xy().clamp(-slack, slack).extend(0.0);
-    if hero.is_added() || replaying {
-        camera.translation = target;
-    }
-    camera
-        .translation
-        .smooth_nudge(&target, FOLLOW_RATE, time.delta_secs());
 }
 
 fn match_background(

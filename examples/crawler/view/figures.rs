@@ -6,9 +6,9 @@ use bevy_dungeon_gen::prelude::*;
 use super::{GOLD, PANEL};
 use crate::game::{
     At, Blow, Notice,
-    floors::Phase,
     hero::{Hero, STEP_SECONDS},
     monsters::Monster,
+    run::Phase,
 };
 
 const CALM: Color = Color::srgb(0.2, 0.65, 0.3);
@@ -71,6 +71,7 @@ pub fn glide(
 fn pose_hero(
     hero: Single<(
         &Hero,
+        &At,
         &Motion,
         &mut DungeonFigure,
         &mut Sprite,
@@ -78,14 +79,14 @@ fn pose_hero(
     )>,
     phase: Res<Phase>,
 ) {
-    let (hero, motion, mut picture, mut sprite, mut transform) = hero.into_inner();
+    let (hero, at, motion, mut picture, mut sprite, mut transform) = hero.into_inner();
     picture.figure = match hero.facing {
         IVec2::Y => Figure::HeroUp,
         IVec2::X | IVec2::NEG_X => Figure::HeroSide,
         _ => Figure::HeroDown,
     };
     picture.frame = if motion.still < 0.05 {
-        1 + hero.steps as usize % 2
+        1 + at.element_sum() as usize % 2
     } else {
         0
     };
@@ -118,10 +119,14 @@ fn show_health(
     mut bars: Query<&mut Sprite>,
 ) -> Result {
     for (monster, children, mut transform) in &mut monsters {
-        let color = if monster.poised { HURT } else { CALM };
+        let color = if monster.condition.poised { HURT } else { CALM };
         *bars.get_mut(children[0])? =
-            Sprite::from_color(color, Vec2::new(4.0 * monster.health as f32, 2.0));
-        transform.scale = Vec3::splat(if monster.poised { 4.0 / 3.0 } else { 1.0 });
+            Sprite::from_color(color, Vec2::new(4.0 * monster.condition.health as f32, 2.0));
+        transform.scale = Vec3::splat(if monster.condition.poised {
+            4.0 / 3.0
+        } else {
+            1.0
+        });
     }
     Ok(())
 }

@@ -6,8 +6,8 @@ use bevy_dungeon_gen::prelude::*;
 use super::{GOLD, PANEL, minimap::minimap};
 use crate::game::{
     controls::Action,
-    floors::{Phase, Run},
     hero::{Hero, MAX_HEALTH},
+    run::{Phase, Run},
 };
 
 const PALE: Color = Color::srgb(0.78, 0.8, 0.88);
@@ -15,9 +15,10 @@ const PALE: Color = Color::srgb(0.78, 0.8, 0.88);
 const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 /// Those with an action are also buttons, for players with no keyboard.
-const HINTS: [(&str, &str, Option<Action>); 6] = [
+const HINTS: [(&str, &str, Option<Action>); 7] = [
     ("Arrows/WASD/click", "walk, fight", None),
     ("Space", "wait", None),
+    ("E", "stairs", Some(Action::Stairs)),
     ("H", "show the way", Some(Action::ShowWay)),
     ("R", "new level", Some(Action::NewLevel)),
     ("Tab", "generator", Some(Action::NextGenerator)),
@@ -141,11 +142,11 @@ fn write_labels(
     mut labels: Query<(&Label, &mut Text)>,
     mut banner: Single<&mut Visibility, With<Banner>>,
     hero: Single<&Hero>,
-    playback: Option<Single<&DungeonPlayback>>,
+    root: Single<(&DungeonMap, Option<&DungeonPlayback>)>,
     run: Res<Run>,
     phase: Res<Phase>,
 ) {
-    let score = run.score + hero.gold;
+    let ((map, playback), score) = (*root, run.score + hero.gold);
     let (headline, details) = match *phase {
         Phase::Cleared { bonus, .. } => (
             "You made it!",
@@ -158,7 +159,7 @@ fn write_labels(
             "You died",
             format!(
                 "Floor {}, score {score}. Press Enter or click to try again.",
-                run.floor
+                map.floor() + 1
             ),
         ),
         Phase::Loading | Phase::Playing => default(),
@@ -174,9 +175,9 @@ fn write_labels(
             (Label::Place, Some(playback)) => format!("Replay: {}", playback.stage().name),
             (Label::Place, None) => format!(
                 "Floor {}   {}   seed {}",
-                run.floor,
-                run.generator().0,
-                run.seed
+                map.floor() + 1,
+                run.plan.generator(map.floor()).0,
+                map.seed()
             ),
             (Label::Score, _) => format!("Steps {}/{}   Score {score}", hero.steps, hero.shortest),
             (Label::Headline, _) => headline.to_owned(),
