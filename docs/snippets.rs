@@ -11,3 +11,7 @@ mod recipes {}
 #[cfg(doctest)]
 #[doc = include_str!("queries.md")]
 mod queries {}
+
+#[cfg(doctest)]
+#[doc = include_str!("runs.md")]
+mod runs {}

@@ -73,6 +73,9 @@
 //!     .run();
 //! ```
 //!
+//! Floors that have been visited are remembered, with their edits, their fog and the keys and spawn
+//! points that are gone. [`Dungeons::save`] puts all of them in one [`SavedRun`].
+//!
 //! # More to put on the root
 //!
 //! | Component | Gives |
@@ -80,13 +83,16 @@
 //! | [`DungeonTheme`] | Another built-in look |
 //! | [`DungeonTileset`] | Your own art |
 //! | [`DungeonRecipe`] | A recipe from a RON file, hot-reloaded |
-//! | [`DungeonMap`] | A saved map instead of a generated one |
-//! | [`DungeonFog`] | The fog of war: its colours, queries, saving and restoring |
+//! | [`DungeonFloors`] | Other recipes and themes for ranges of floors |
+//! | [`SavedRun`] | A saved run |
+//! | [`DungeonMap`] | A map of your own instead of a generated one |
+//! | [`DungeonFog`] | The fog of war: its colours and queries |
 //! | [`DungeonWalls`] | Entities with merged wall rectangles, for physics |
 //! | [`DungeonReplay`] | An animation of how the level was made |
 //! | [`DungeonStreaming`] | Other limits on how much of a large map becomes entities |
 //!
-//! All but the drawing also works under `MinimalPlugins`, for servers and tests.
+//! All but the drawing also works under `MinimalPlugins`, for servers and tests. Without the
+//! default `render` feature, no renderer is compiled.
 
 // Queries spell out what they read, which is long by nature.
 #![allow(clippy::type_complexity)]
