@@ -16,7 +16,7 @@ fn main() {
     }
     println!("| Run | Generate | Descend | Ascend | `save` | To JSON | From JSON | JSON |");
     println!("|---|---|---|---|---|---|---|---|");
-    for (width, height, floors) in [(80, 50, 1000), (311, 173, 100), (1024, 1024, 10)] {
+    for (width, height, floors) in [(80, 50, 1000_u32), (311, 173, 100), (1024, 1024, 10)] {
         let recipe = Recipe::rooms()
             .with_size(width, height)
             .with_step(steps::Locks { count: 2 })

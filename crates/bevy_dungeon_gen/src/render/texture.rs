@@ -41,9 +41,16 @@ impl TileTexture {
                 cell: None,
             };
         }
+        // The atlas shader moves a sample at a tile's edge by half a texel, which may land on the next
+        // one. With each pixel doubled that is still the same pixel. In large tiles nobody would see.
+        let zoom = if size.max_element() <= 128 && sampler == ImageSampler::nearest() {
+            2
+        } else {
+            1
+        };
         Self {
-            texture: TilemapTexture::Single(add(atlas(size, &tiles, sampler))),
-            cell: Some(size.as_vec2()),
+            texture: TilemapTexture::Single(add(atlas(size, zoom, &tiles, sampler))),
+            cell: Some((size * zoom).as_vec2()),
         }
     }
 
@@ -79,8 +86,8 @@ fn tile_array(size: UVec2, mut layers: Vec<Pixels>, sampler: ImageSampler) -> Im
 
 /// The tiles in rows, with a gap before each and after the last. A tile's edge pixels are repeated
 /// into its half of the gap.
-fn atlas(size: UVec2, tiles: &[Pixels], sampler: ImageSampler) -> Image {
-    let (border, count) = (TileTexture::BORDER, tiles.len() as u32);
+fn atlas(art: UVec2, zoom: u32, tiles: &[Pixels], sampler: ImageSampler) -> Image {
+    let (size, border, count) = (art * zoom, TileTexture::BORDER, tiles.len() as u32);
     let (columns, pitch) = (count.saturating_sub(1).isqrt() + 1, size + 2 * border);
     let whole = UVec2::new(columns, count.div_ceil(columns)) * pitch + 2 * border;
     let pixel = |at: UVec2| {
@@ -92,7 +99,9 @@ fn atlas(size: UVec2, tiles: &[Pixels], sampler: ImageSampler) -> Image {
         let tile = tiles
             .get((cell.y * columns + cell.x) as usize)
             .filter(|_| cell.x < columns);
-        tile.map_or([0; 4], |tile| tile[(within.y * size.x + within.x) as usize])
+        tile.map_or([0; 4], |tile| {
+            tile[(within.y / zoom * art.x + within.x / zoom) as usize]
+        })
     };
     image(whole, &[reading_order(whole).map(pixel).collect()], sampler)
 }
