@@ -54,6 +54,10 @@ pub fn show(
     if let Step::Vaults(step) = step {
         vaults::show(ui, &mut step.vaults);
     }
+    if let Step::Drawing(step) = step {
+        let drawing = egui::TextEdit::multiline(&mut step.drawing).font(egui::TextStyle::Monospace);
+        ui.add(drawing.desired_width(f32::INFINITY));
+    }
     let parameters = step.field_at_mut(0)?.reflect_mut().as_struct().ok()?;
     let fields = parameters.get_represented_struct_info()?;
     // Every fraction that a step takes is a share.
@@ -64,7 +68,7 @@ pub fn show(
     let mut inspector = InspectorUi::new_no_short_circuit(types, &mut context);
     egui::Grid::new(id).min_col_width(90.0).show(ui, |ui| {
         for (place, field) in fields.iter().enumerate() {
-            if field.is::<Vec<Vault>>() {
+            if field.is::<Vec<Vault>>() || field.name() == "drawing" {
                 continue;
             }
             let mut name = egui::RichText::new(field.name());

@@ -40,7 +40,7 @@ fn follow_drawing(vault: &mut Vault) {
         .markers
         .retain(|&glyph, _| vault.drawing.contains(glyph));
     for glyph in vault.drawing.chars() {
-        if !glyph.is_whitespace() && !TILES.contains(glyph) {
+        if !glyph.is_whitespace() && !TILES.contains(glyph) && !vault.legend.contains_key(&glyph) {
             vault
                 .markers
                 .entry(glyph)

@@ -121,7 +121,7 @@ pub use level::{
     Level, Regenerate, RegenerateOnKey, Restart, SavedRun, TilesetError, Travel,
 };
 pub use plugin::DungeonGenPlugin;
-pub use recipe_file::RecipeAsset;
+pub use recipe_file::{RecipeAsset, RegisterDungeonStep};
 #[cfg(feature = "render")]
 pub use render::{DungeonCamera, DungeonTileset, FigureImages, TileArt};
 pub use replay::{DungeonPlayback, DungeonReplay, ReplayFinished};
@@ -146,8 +146,8 @@ pub mod prelude {
         DungeonRecipe, DungeonReplay, DungeonRoom, DungeonSpawn, DungeonStart, DungeonStreaming,
         DungeonSystems, DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons,
         Explored, Fogged, InDungeon, Level, RecipeAsset, Regenerate, RegenerateOnKey,
-        ReplayFinished, Restart, SavedRun, Sight, SpawnId, StreamAround, TilesetError, Travel,
-        WallRect, WallSector, dungeon_gen,
+        RegisterDungeonStep, ReplayFinished, Restart, SavedRun, Sight, SpawnId, StreamAround,
+        TilesetError, Travel, WallRect, WallSector, dungeon_gen,
     };
     #[cfg(feature = "render")]
     pub use crate::{DungeonCamera, DungeonTileset, FigureImages, TileArt};

@@ -38,6 +38,7 @@
 // Each module imports only those above it in the table in docs/architecture.md.
 pub mod art;
 mod draft;
+mod drawing;
 mod error;
 pub mod format;
 mod grid;
@@ -51,12 +52,15 @@ mod search;
 pub mod steps;
 
 pub use draft::{Draft, Highlight, Playback, Replay, Stage};
+pub use drawing::{Legend, Pockets, Symbol};
 pub use error::{Error, Flaw, StepError};
 pub use glam::{IVec2, UVec2};
 pub use grid::{Tile, TileRect};
 pub use level::{Door, Edit, Layout, Lock, Map, Passage, Room, Spawn};
 pub use recipe::{Floors, Recipe, Stairs};
 pub use rng::{Rng, seed_from_text};
+#[cfg(feature = "serde")]
+pub use steps::StepRegistry;
 pub use steps::{Contract, CustomStep, Step};
 
 /// The longest side of a map.
@@ -65,6 +69,11 @@ pub const MAX_SIDE: u32 = 65_536;
 pub const MAX_TILES: u64 = 8192 * 8192;
 /// The most steps in a recipe.
 pub const MAX_STEPS: usize = 64;
+/// The most spawn points in a map.
+pub const MAX_SPAWNS: usize = 1 << 21;
+/// The most layouts that are tried for a seed. Maps past 512x512 get fewer: 2<sup>25</sup> / tiles,
+/// and at least 8.
+pub const MAX_LAYOUTS: u32 = 128;
 /// The most locks in a map, one for each of the letters `a` to `f`.
 pub const MAX_LOCKS: usize = 6;
 

@@ -1,7 +1,7 @@
 //! Stored seeds are user data: each recipe here must give the same maps for ever, everywhere.
 //!
-//! A line of `golden.txt` may be added, but never changed. `scripts/check-seeds` also runs this
-//! without vector instructions, with rand's `unbiased` feature and on wasm32.
+//! A line of `golden.txt` changes only if its map broke a promise, and CHANGELOG.md names the kind.
+//! `scripts/check-seeds` also runs this without vector instructions, with rand's `unbiased` feature and on wasm32.
 
 use dungeon_gen::{
     IVec2, Map, Recipe, Tile, seed_from_text,

@@ -318,6 +318,28 @@ fn tiled_reads_back_terrain_markers_and_odd_text() {
 }
 
 #[test]
+fn godot_makes_no_solid_body_of_a_room_a_door_or_the_route() {
+    let folder = tempfile::tempdir().unwrap();
+    let style = Style {
+        route: true,
+        ..Style::default()
+    };
+    let tmx = export(folder.path(), &furnished("orc"), style);
+    let layers = tmx.layers().filter_map(|layer| layer.as_object_layer());
+    let shapes: Vec<_> = layers
+        .flat_map(|layer| layer.objects())
+        .filter(|object| object.get_tile().is_none())
+        .collect();
+    let area = tiled::PropertyValue::StringValue("area".into());
+    assert!(
+        shapes.len() > 5
+            && shapes
+                .iter()
+                .all(|it| it.properties["godot_node_type"] == area)
+    );
+}
+
+#[test]
 fn text_that_xml_cannot_hold_is_refused_before_writing() {
     let mut file = Vec::new();
     let result = picture::write_tmx(&mut file, &furnished("bat"), 0, TILESET, "bell\u{7}.png");

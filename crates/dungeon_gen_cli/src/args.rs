@@ -7,7 +7,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
     value_parser,
 };
-use dungeon_gen::{MAX_LOCKS, Recipe, UVec2, art::Theme, seed_from_text};
+use dungeon_gen::{Legend, MAX_LOCKS, Pockets, Recipe, Symbol, UVec2, art::Theme, seed_from_text};
 
 const LEGEND: &str = "\
 Text maps:
@@ -20,6 +20,7 @@ Examples:
   dungeon-gen make cave --seed 7 -o cave.png    draw one
   dungeon-gen presets rooms > mine.ron          start a recipe of your own
   dungeon-gen make mine.ron -o level.json       and use it
+  dungeon-gen check mine.ron --floors 5         try it on a thousand seeds
   dungeon-gen show level.json -o level.tmx      convert a map for Tiled";
 
 const MAKE_EXAMPLES: &str = "\
@@ -34,6 +35,7 @@ Examples:
 const SHOW_EXAMPLES: &str = "\
 Examples:
   dungeon-gen show typed.txt
+  dungeon-gen show found.txt --legend x=wall --legend _=outside --pockets connect
   dungeon-gen show typed.txt --route -o typed.png
   dungeon-gen show level.json -o level.tmx";
 
@@ -49,6 +51,9 @@ pub enum Command {
     /// Make maps from a preset or a recipe file
     #[command(after_help = format!("{MAKE_EXAMPLES}\n\n{LEGEND}"))]
     Make(Make),
+    /// Try a recipe on many seeds: which fail and why, and how the levels vary
+    #[command(after_help = "The exit status is 1 if any seed fails.")]
+    Check(Check),
     /// Read a saved or typed map, check it and write it
     #[command(after_help = format!("{SHOW_EXAMPLES}\n\n{LEGEND}"))]
     Show(Show),
@@ -85,6 +90,24 @@ pub struct Make {
 }
 
 #[derive(Args)]
+pub struct Check {
+    /// A preset, a recipe file, or - for standard input
+    #[arg(value_name = "PRESET|FILE.ron")]
+    pub recipe: PathBuf,
+    /// Try N seeds
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    pub count: u32,
+    /// Try N floors of each
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub floors: u32,
+    /// The first seed
+    #[arg(long, value_name = "N|WORDS", default_value = "0", value_parser = seed)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Changes to the recipe")]
 pub struct Changes {
     /// Width and height in tiles [presets: 80x50]
@@ -109,9 +132,16 @@ pub struct Changes {
 
 #[derive(Args)]
 pub struct Show {
-    /// A map as text or JSON, or - for standard input
+    /// A map as text or JSON, a JSON list of maps, or - for standard input
     #[arg(value_name = "MAP FILE")]
     pub file: PathBuf,
+    /// What a character of a text map stands for: wall, floor, water, door or outside. Repeat it,
+    /// or list several, as in x=wall,w=water
+    #[arg(long, value_name = "CHAR=KIND", value_parser = legend, allow_hyphen_values = true)]
+    pub legend: Vec<Legend>,
+    /// What becomes of floor that a text map leaves out of reach
+    #[arg(long, value_parser = pockets())]
+    pub pockets: Option<Pockets>,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -119,7 +149,7 @@ pub struct Show {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// Write to this file. `make` fills in {seed} and {floor}, for a file for each map
+    /// Write to this file. With {seed} and {floor} in its name, there is a file for each map
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// What to write [default: by the file's extension, or text]
@@ -164,6 +194,37 @@ pub enum Ends {
 
 fn theme() -> impl TypedValueParser<Value = Theme> {
     PossibleValuesParser::new(Theme::ALL.map(Theme::name)).try_map(|name| name.parse())
+}
+
+fn pockets() -> impl TypedValueParser<Value = Pockets> {
+    PossibleValuesParser::new(["connect", "fill"]).map(|name| {
+        if name == "fill" {
+            Pockets::Fill
+        } else {
+            Pockets::Connect
+        }
+    })
+}
+
+/// The character comes first in each entry, so it may itself be a comma or an equals sign.
+fn legend(text: &str) -> Result<Legend, &'static str> {
+    const ADVICE: &str = "write it like x=wall, with wall, floor, water, door or outside";
+    let (mut legend, mut rest) = (Legend::new(), text.chars());
+    while let Some(glyph) = rest.next() {
+        let entry = rest.as_str().strip_prefix(['=', ':']).ok_or(ADVICE)?;
+        let (name, others) = entry.split_once(',').unwrap_or((entry, ""));
+        let symbol = match name.trim() {
+            "wall" => Symbol::Wall,
+            "floor" => Symbol::Floor,
+            "water" => Symbol::Water,
+            "door" => Symbol::Door,
+            "outside" => Symbol::Outside,
+            _ => return Err(ADVICE),
+        };
+        legend.insert(glyph, symbol);
+        rest = others.chars();
+    }
+    Ok(legend)
 }
 
 fn seed(text: &str) -> Result<u64, &'static str> {

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File, OpenOptions},
     io::{self, BufWriter, IsTerminal, Seek, Write},
     path::{Path, PathBuf},
+    sync::{Once, RwLock},
 };
 
 use dungeon_gen::picture::PictureError;
@@ -130,7 +131,19 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Ok(path)
 }
 
+/// Held while a temporary file has a name, so that Ctrl-C can wait until none has.
+static REPLACING: RwLock<()> = RwLock::new(());
+
 fn replace(target: &Path, mut draft: File) -> io::Result<()> {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // It fails where Ctrl-C is ignored, as in a background job, and should stay so.
+        let _ = ctrlc::try_set_handler(|| {
+            let _none_left = REPLACING.write();
+            std::process::exit(130);
+        });
+    });
+    let _replacing = REPLACING.read();
     // Made like any new file, and not as private as a temporary one.
     let mut new =
         tempfile::Builder::new().make_in(folder(target), |path| File::create_new(path))?;

@@ -7,32 +7,59 @@ use std::{
 };
 
 use dungeon_gen::{
-    Map, Recipe,
+    Legend, Map, Recipe,
     format::{MAX_MAP_BYTES, MAX_RECIPE_BYTES, Problem},
 };
 
-use crate::Failure;
+use crate::{Failure, args::Show};
 
 pub fn recipe(path: &Path) -> Result<Recipe, Failure> {
     let text = read(path, MAX_RECIPE_BYTES)?;
     Recipe::from_ron(&text).map_err(|error| Failure::in_file(name(path), error))
 }
 
-pub fn map(path: &Path) -> Result<Map, Failure> {
+/// The maps, and whether they came as a list.
+pub fn maps(args: &Show) -> Result<(Vec<Map>, bool), Failure> {
+    let path = &*args.file;
     let extension = path.extension().unwrap_or_default();
     if extension == "ron" {
         let advice = "this is a recipe and not a map; use `make`";
         return Err(Failure::in_file(path, advice));
     }
     let text = read(path, MAX_MAP_BYTES)?;
-    // Neither bracket is a tile.
-    let content = text.trim_start_matches('\u{feff}').trim_start();
-    let map = if extension == "json" || content.starts_with(['{', '[']) {
-        Map::from_json(&text)
+    // Neither bracket is a tile, unless the legend makes it one.
+    let legend: Legend = args
+        .legend
+        .iter()
+        .flatten()
+        .map(|(&glyph, &symbol)| (glyph, symbol))
+        .collect();
+    let first = text
+        .trim_start_matches('\u{feff}')
+        .trim_start()
+        .chars()
+        .next();
+    let bracket = first.filter(|first| "{[".contains(*first) && !legend.contains_key(first));
+    let maps = if extension != "json" && bracket.is_none() {
+        Map::from_text(&text, &legend, args.pockets).map(|map| vec![map])
+    } else if legend.is_empty() && args.pockets.is_none() {
+        Map::list_from_json(&text)
     } else {
-        text.parse()
+        return Err(Failure::usage(
+            "--legend and --pockets do not apply to JSON",
+        ));
     };
-    map.map_err(|error| Failure::in_file(name(path), error))
+    // The library names fields, where the command has flags.
+    let maps = maps.map_err(|error| {
+        let message = error
+            .to_string()
+            .replace("in `legend`", "with --legend, as in --legend x=wall,");
+        Failure::in_file(name(path), message.replace("`pockets`", "--pockets"))
+    })?;
+    if maps.is_empty() {
+        return Err(Failure::in_file(name(path), "the list holds no map"));
+    }
+    Ok((maps, bracket == Some('[')))
 }
 
 fn name(path: &Path) -> &Path {

@@ -1,6 +1,7 @@
 //! The `dungeon-gen` command: makes, checks and converts dungeon maps.
 
 mod args;
+mod check;
 mod destination;
 mod failure;
 mod input;
@@ -9,6 +10,7 @@ mod output;
 mod parallel;
 mod progress;
 mod recipe;
+mod series;
 
 use std::{
     io::{self, Write},
@@ -16,7 +18,7 @@ use std::{
 };
 
 use clap::Parser;
-use dungeon_gen::Recipe;
+use dungeon_gen::{Recipe, UVec2};
 
 use args::{Command, Format, Show};
 use destination::Destination;
@@ -26,6 +28,7 @@ use output::{Level, Output};
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Make(args) => make::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Show(args) => show(&args),
         Command::Presets { name } => presets(name.as_deref()),
     };
@@ -46,9 +49,20 @@ fn show(args: &Show) -> Result<(), Failure> {
             "a GIF shows how a map was made, which a map file does not hold; use `make`",
         ));
     }
-    let map = input::map(&args.file)?;
-    let seed = map.seed();
-    output.save(output.open(output.path)?, &Level::Map(map), seed)
+    let (maps, is_list) = input::maps(args)?;
+    let series = series::Series {
+        output: &output,
+        maps: maps.len() as u64,
+        is_list,
+        size: maps
+            .iter()
+            .map(|map| map.size())
+            .fold(UVec2::ONE, UVec2::max),
+        bar: &indicatif::ProgressBar::hidden(),
+        label: &|place| (maps[place as usize].seed(), maps[place as usize].floor()),
+        level: &|place| Ok(Level::Map(maps[place as usize].clone())),
+    };
+    series.write()
 }
 
 fn presets(name: Option<&str>) -> Result<(), Failure> {

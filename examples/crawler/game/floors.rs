@@ -61,7 +61,7 @@ impl Plan {
         while self.planned <= floor + 2 {
             let floor = self.planned;
             floors = floors
-                .with_recipe(floor..=floor, self.recipe(floor, floor.div_ceil(3).min(4)))
+                .with_recipe(floor..=floor, self.recipe(floor))
                 .with_theme(floor..=floor, self.generator(floor).1);
             self.planned += 1;
         }
@@ -69,7 +69,7 @@ impl Plan {
     }
 
     /// A preset, with more added the deeper it lies.
-    pub fn recipe(self, floor: u32, locks: u32) -> Recipe {
+    fn recipe(self, floor: u32) -> Recipe {
         let size = self
             .first_size
             .saturating_add(floor * GROWTH)
@@ -84,7 +84,11 @@ impl Plan {
         };
         if floor > 0 {
             recipe = recipe
-                .with_step(Locks { count: locks })
+                // A maze would keep its own entrance, and not begin below the stairs.
+                .with_ends(Ends::FARTHEST)
+                .with_step(Locks {
+                    count: floor.div_ceil(3).min(4),
+                })
                 .with_step(Spawns {
                     place: Place::DeadEnds,
                     ..scatter("chest", 0.01)

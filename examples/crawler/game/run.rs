@@ -22,7 +22,6 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, celebrate)
         .add_observer(arrive)
         .add_observer(obey)
-        .add_observer(do_without_locks)
         .add_observer(|_: On<DungeonLeaving>, mut commands: Commands| {
             commands.run_system_cached(remember_floor);
         })
@@ -106,18 +105,6 @@ fn arrive(
         map.start(),
         map.goal()
     );
-}
-
-/// Now and then a small map has no room for its locks.
-fn do_without_locks(
-    _: On<DungeonFailed>,
-    root: Single<(&Dungeon, &mut DungeonFloors)>,
-    run: Res<Run>,
-) {
-    let (&Dungeon { floor, .. }, mut floors) = root.into_inner();
-    *floors = floors
-        .clone()
-        .with_recipe(floor..=floor, run.plan.recipe(floor, 0));
 }
 
 /// Runs after each turn. Stairs are taken only by a hero who `has_stepped` onto them.

@@ -16,7 +16,8 @@ use crate::recipe_file::RecipeAsset;
 /// feature, saving the file makes a new level; a broken file keeps the old one and sends a
 /// [`DungeonFailed`](crate::DungeonFailed).
 ///
-/// A file cannot hold a custom step, so those of the `Dungeon`'s recipe stay. Each goes before the
+/// A file can name the custom steps that are [registered](crate::RegisterDungeonStep). Those that
+/// code has put in the `Dungeon`'s recipe stay too. Each goes before the
 /// step that it came before, if the file has that one, and otherwise last.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
 #[reflect(Component)]
@@ -25,11 +26,15 @@ pub struct DungeonRecipe(pub Handle<RecipeAsset>);
 
 /// The file that the [`Dungeon`] has its recipe from.
 #[derive(Component, Default)]
-pub(super) struct Copied(Option<AssetId<RecipeAsset>>);
+pub(super) struct Copied {
+    file: Option<AssetId<RecipeAsset>>,
+    /// As the file had them, which tells its custom steps from those of the code.
+    steps: Vec<Step>,
+}
 
 impl Copied {
     pub fn is_from(&self, file: &DungeonRecipe) -> bool {
-        self.0 == Some(file.0.id())
+        self.file == Some(file.0.id())
     }
 }
 
@@ -38,7 +43,7 @@ pub(super) fn copy_afresh(
     mut roots: Query<&mut Copied, Allow<Disabled>>,
 ) {
     if let Ok(mut copied) = roots.get_mut(inserted.entity) {
-        copied.0 = None;
+        copied.file = None;
     }
 }
 
@@ -79,8 +84,11 @@ pub(super) fn follow_files(
         if let Some((file, mut copied)) = main_file
             && let Some(recipe) = news(&file.0, copied.is_from(file))
         {
-            dungeon.recipe = with_custom_steps(recipe, &dungeon.recipe.steps);
-            copied.0 = Some(file.0.id());
+            let earlier = std::mem::replace(&mut copied.steps, recipe.steps.clone());
+            let mut old = std::mem::take(&mut dungeon.recipe.steps);
+            old.retain(|step| !matches!(step, Step::Custom(_)) || !earlier.contains(step));
+            dungeon.recipe = with_custom_steps(recipe, &old);
+            copied.file = Some(file.0.id());
         }
         let Some(mut floors) = floors else { continue };
         for place in 0..floors.recipes.len() {

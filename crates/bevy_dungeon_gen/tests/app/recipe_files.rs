@@ -187,3 +187,54 @@ fn floors_follow_their_own_files_and_only_those_of_a_changed_file_are_remade() {
     game.descend();
     assert_eq!(game.map().size().x, 41);
 }
+
+#[test]
+fn a_registered_step_follows_its_file_and_goes_with_it() {
+    #[derive(serde::Deserialize)]
+    struct Altar {
+        x: i32,
+    }
+
+    impl dungeon_gen::CustomStep for Altar {
+        fn name(&self) -> &str {
+            "altar"
+        }
+
+        fn run(
+            &self,
+            draft: &mut dungeon_gen::Draft,
+            _: &mut dungeon_gen::Rng,
+        ) -> Result<(), dungeon_gen::StepError> {
+            draft.add_spawn(IVec2::new(self.x, 1), "altar")
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = Game::with_assets(folder.path());
+    game.app.register_dungeon_step::<Altar>("altar");
+    fs::write(
+        folder.path().join(FILE),
+        "(size: (21, 11), steps: [maze, altar(x: 3)])",
+    )
+    .unwrap();
+    load(&mut game);
+    for (steps, wanted) in [
+        ("maze, altar(x: 5)", &[3][..]),
+        ("maze", &[5]),
+        ("maze, prune", &[]),
+    ] {
+        game.next_level();
+        assert!(
+            game.map()
+                .spawns()
+                .iter()
+                .map(|spawn| &spawn.pos.x)
+                .eq(wanted)
+        );
+        fs::write(
+            folder.path().join(FILE),
+            format!("(size: (21, 11), steps: [{steps}])"),
+        )
+        .unwrap();
+        game.world().resource::<AssetServer>().reload(FILE);
+    }
+}

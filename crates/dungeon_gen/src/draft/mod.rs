@@ -1,11 +1,15 @@
 //! The grid that steps work on.
 
+mod placing;
+mod promises;
 mod replay;
 mod zoom;
 
 use std::ops::Deref;
 
 use glam::{IVec2, UVec2};
+pub(crate) use placing::{check_tag, too_many_spawns};
+use promises::Promises;
 pub use replay::{Highlight, Playback, Replay, Stage};
 pub(crate) use replay::{Mark, Recorder};
 pub(crate) use zoom::Zoom;
@@ -13,7 +17,7 @@ pub(crate) use zoom::Zoom;
 use crate::{
     error::StepError,
     grid::{Bits, Tile, TileRect},
-    level::{Layout, Room, Spawn},
+    level::{Layout, Room},
 };
 
 /// A map under construction. It starts as solid wall and may be in any state.
@@ -27,11 +31,20 @@ pub struct Draft {
     pub(crate) zoom: Option<Zoom>,
     /// Tiles that hold something: ends, keys, gates, spawn points and vaults.
     pub(crate) reserved: Bits,
+    /// The reserved tiles of vaults and custom steps, in which no way has to be wide or long.
+    pub(crate) sealed: Bits,
     /// Whether the walkable tiles are known to be one region, which saves checking for it. Any
     /// change of a tile clears it.
     connected: bool,
     /// How wide new tunnels are dug, so that they keep what `widen` promised.
     pub(crate) tunnel_width: i32,
+    /// The tiles that vaults leave around them.
+    pub(crate) clearance: i32,
+    pub(crate) promises: Promises,
+    /// The number of changes at which the locks were known to be right.
+    pub(crate) locks_held_at: Option<u32>,
+    /// Whether a step failed for a reason that another layout may not have.
+    pub(crate) is_unlucky: bool,
     pub(crate) recorder: Option<Recorder>,
 }
 
@@ -40,12 +53,44 @@ impl Draft {
         let layout = Layout::solid(zoom.map_or(size, Zoom::small_size));
         Self {
             reserved: Bits::empty(&layout),
+            sealed: Bits::empty(&layout),
+            clearance: 1,
+            promises: Promises::default(),
+            locks_held_at: None,
+            is_unlucky: false,
             layout,
             zoom,
             connected: false,
             tunnel_width: 1,
             recorder,
         }
+    }
+
+    /// A copy of the tiles, the ends and what is reserved, on which to try something out.
+    pub(crate) fn trial(&self) -> Self {
+        let mut trial = Self::new(UVec2::ONE, None, None);
+        (trial.layout.grid, trial.layout.ends) = (self.grid.clone(), self.ends);
+        (trial.reserved, trial.sealed) = (self.reserved.clone(), self.sealed.clone());
+        (trial.connected, trial.tunnel_width) = (self.connected, self.tunnel_width);
+        trial
+    }
+
+    /// Takes over the tiles, reservations and new locks of a [trial](Self::trial).
+    pub(crate) fn adopt(&mut self, trial: Self) {
+        let walls_moved = Bits::walkable(self).words != Bits::walkable(&trial).words;
+        self.reserved = trial.reserved;
+        self.layout.locks.extend(trial.layout.locks);
+        self.rewrite(|layout| layout.grid = trial.layout.grid);
+        if walls_moved {
+            self.promises.note_change();
+            self.drop_buried_rooms();
+        }
+    }
+
+    /// Marks `error` as one that another layout may not have.
+    pub(crate) fn bad_luck(&mut self, error: StepError) -> StepError {
+        self.is_unlucky = true;
+        error
     }
 
     /// The layout and the replay of a draft that was given a recorder.
@@ -83,23 +128,8 @@ impl Draft {
         }
     }
 
-    /// Adds a spawn point.
-    ///
-    /// # Errors
-    ///
-    /// Unless `pos` [is free](Draft::is_free).
-    pub fn add_spawn(&mut self, pos: IVec2, tag: impl Into<String>) -> Result<(), StepError> {
-        if !self.is_free(pos) {
-            let advice = format!("{pos} is not free floor; test it with `Draft::is_free` first");
-            return Err(StepError::new("pos", advice));
-        }
-        let tag = tag.into();
-        self.reserved.insert(self.layout.cell(pos));
-        self.layout.spawns.push(Spawn { pos, tag });
-        Ok(())
-    }
-
-    /// Whether `pos` is floor that holds no start, goal, key or spawn point and is in no vault.
+    /// Whether `pos` is floor that holds no start, goal, key or spawn point, is in no vault and
+    /// has not been [reserved](Draft::reserve).
     pub fn is_free(&self, pos: IVec2) -> bool {
         self.get(pos) == Some(Tile::Floor) && !self.reserved.contains(self.cell(pos))
     }
@@ -163,6 +193,15 @@ impl Draft {
             if !self[cell].is_walkable() {
                 self.put(cell, Tile::Floor);
             }
+        }
+    }
+
+    /// Fills the corridor that ends at `cell`, back to where it branches off or is `kept`.
+    pub(crate) fn fill_dead_end(&mut self, mut cell: usize, kept: &Bits) {
+        while !kept.contains(cell) && self.exits(cell) == 1 {
+            self.put(cell, Tile::Wall);
+            let onward = |side: usize| usize::from(self[side].is_walkable()) * side;
+            cell = self.sides(cell).map(onward).iter().sum();
         }
     }
 

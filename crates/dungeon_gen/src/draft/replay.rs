@@ -66,7 +66,8 @@ struct Features {
     ends: Option<(IVec2, IVec2)>,
     rooms: Vec<Room>,
     locks: Vec<Lock>,
-    spawns: Vec<Spawn>,
+    /// How many of the recorder's there are.
+    spawns: usize,
 }
 
 #[derive(Debug)]
@@ -76,6 +77,8 @@ pub(crate) struct Recorder {
     listed: Vec<Frame>,
     last: Frame,
     stages: Vec<Stage>,
+    /// Steps only ever add to these, so one list serves all stages.
+    spawns: Vec<Spawn>,
 }
 
 impl Recorder {
@@ -90,6 +93,7 @@ impl Recorder {
             listed: vec![blank],
             last: blank,
             stages: Vec::new(),
+            spawns: Vec::new(),
         }
     }
 
@@ -144,8 +148,10 @@ impl Recorder {
             ends: layout.ends,
             rooms: layout.rooms.clone(),
             locks: layout.locks.clone(),
-            spawns: layout.spawns.clone(),
+            spawns: layout.spawns.len(),
         });
+        self.spawns
+            .extend_from_slice(&layout.spawns[self.spawns.len()..]);
         let same = self
             .stages
             .last()
@@ -282,7 +288,7 @@ impl Playback {
             self.layout.ends = features.ends;
             self.layout.rooms.clone_from(&features.rooms);
             self.layout.locks.clone_from(&features.locks);
-            self.layout.spawns.clone_from(&features.spawns);
+            recording.spawns[..features.spawns].clone_into(&mut self.layout.spawns);
         }
         self.frame = frame;
     }

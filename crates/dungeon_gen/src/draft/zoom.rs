@@ -68,7 +68,7 @@ impl Zoom {
                 }
             }
         });
-        draft.reserved = Bits::empty(draft);
+        (draft.reserved, draft.sealed) = (Bits::empty(draft), Bits::empty(draft));
         if let Some((start, goal)) = small.ends {
             let place = |end: usize, pos| self.pinned[end].unwrap_or(self.enlarge(pos));
             draft.place_ends(place(0, start), place(1, goal));

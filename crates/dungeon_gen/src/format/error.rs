@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::error::{Error, Flaw};
+use crate::{
+    drawing::Fault,
+    error::{Error, Flaw},
+};
 
 /// Why a map or recipe cannot be read or written, and where in the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,7 +44,9 @@ pub enum Problem {
         advice: String,
     },
     /// The recipe holds the [`CustomStep`](crate::CustomStep) of this name.
-    #[error("the custom step `{0}` cannot be written to a file; add it in code after loading")]
+    #[error(
+        "the custom step `{0}` cannot be written to a file; register it and name it there, or add it after loading"
+    )]
     CustomStep(String),
 }
 
@@ -77,6 +82,40 @@ impl From<Problem> for FormatError {
         let place = None;
         Self { place, problem }
     }
+}
+
+impl From<Fault> for FormatError {
+    fn from(Fault { advice, place }: Fault) -> Self {
+        let place = place.map(|(line, column)| Place { line, column });
+        Self {
+            place,
+            problem: Problem::Malformed(advice),
+        }
+    }
+}
+
+/// `error`, unless `text` is the file of an editor, which is then named instead.
+pub(super) fn foreign(text: &str, error: FormatError) -> FormatError {
+    let head = &text[..text.floor_char_boundary(4096)];
+    let editors = [
+        ("a Tiled map (TMX)", head.contains("<map ")),
+        ("a Tiled tileset", head.contains("<tileset ")),
+        (
+            "an LDtk project",
+            head.contains("\"LDtk") || head.contains("\"jsonVersion\""),
+        ),
+        (
+            "a Tiled map",
+            head.contains("\"compressionlevel\"") || text.contains("\"tiledversion\""),
+        ),
+    ];
+    let Some((editor, _)) = editors.into_iter().find(|&(_, is_its)| is_its) else {
+        return error;
+    };
+    let advice = format!(
+        "this is {editor}, which cannot be read; use a text map, a JSON map or a RON recipe"
+    );
+    Problem::Malformed(advice).into()
 }
 
 impl fmt::Display for FormatError {

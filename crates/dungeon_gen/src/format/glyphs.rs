@@ -21,6 +21,7 @@ pub(super) const fn glyph(tile: Tile) -> u8 {
 }
 
 /// The tile whose [`glyph`] is `byte`.
+#[cfg(feature = "serde")]
 #[inline]
 pub(super) fn tile(byte: u8) -> Option<Tile> {
     // A table, because on a real map a branch for each tile is as good as random.

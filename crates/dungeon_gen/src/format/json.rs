@@ -8,7 +8,7 @@ use serde::{
     de::{self, SeqAccess, Visitor},
 };
 
-use super::{FormatError, MAX_MAP_BYTES, Problem, glyphs, version::Version};
+use super::{FormatError, MAX_MAP_BYTES, Problem, foreign, glyphs, version::Version};
 use crate::{
     MAX_SIDE,
     error::{Error, Flaw},
@@ -46,24 +46,51 @@ impl Map {
     ///
     /// If `json` is no valid map or is past the limits.
     pub fn from_json(json: &str) -> Result<Self, FormatError> {
-        Problem::limit(json, MAX_MAP_BYTES)?;
-        let json = json.trim_start_matches('\u{feff}');
-        if json.trim_start().starts_with('[') {
+        if is_list(json) {
             return Err(Problem::Malformed("the file holds a list and not one map".into()).into());
         }
-        let file: MapFile = serde_json::from_str(json).map_err(|error| {
-            let (line, column) = (error.line(), error.column());
-            let message = error.to_string();
-            let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
-            Problem::Malformed(message.into()).at(line, column.max(1))
-        })?;
-        Ok(file.into_map()?)
+        Ok(parse::<MapFile>(json)?.into_map()?)
     }
+
+    /// Reads a JSON list of maps, or one map.
+    ///
+    /// # Errors
+    ///
+    /// As [`Map::from_json`].
+    pub fn list_from_json(json: &str) -> Result<Vec<Self>, FormatError> {
+        if is_list(json) {
+            parse(json)
+        } else {
+            Ok(vec![Self::from_json(json)?])
+        }
+    }
+}
+
+fn is_list(json: &str) -> bool {
+    json.trim_start_matches('\u{feff}')
+        .trim_start()
+        .starts_with('[')
+}
+
+fn parse<T: de::DeserializeOwned>(json: &str) -> Result<T, FormatError> {
+    Problem::limit(json, MAX_MAP_BYTES)?;
+    serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        let message = error.to_string();
+        let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        foreign(
+            json,
+            Problem::Malformed(message.into()).at(line, column.max(1)),
+        )
+    })
 }
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        MapFile::new(self).serialize(serializer)
+        // Only text can leave fields out.
+        let is_labelled = |room: &Room| room.name.is_some() || !room.tags.is_empty();
+        let has_labels = !serializer.is_human_readable() || self.rooms().iter().any(is_labelled);
+        MapFile::new(self, has_labels).serialize(serializer)
     }
 }
 
@@ -78,8 +105,10 @@ impl<'de> Deserialize<'de> for Map {
 #[derive(Deserialize, Serialize)]
 #[serde(rename = "Map", expecting = "one map", deny_unknown_fields)]
 struct MapFile {
-    version: Version,
+    /// 2 if the rooms have names and tags, and else 1.
+    version: Version<2>,
     /// A string, because JavaScript rounds numbers past 2^53.
+    #[serde(deserialize_with = "seed")]
     seed: String,
     #[serde(default)]
     floor: u32,
@@ -111,6 +140,10 @@ struct RoomFile {
     /// A `1` or `0` for each tile of the bounds.
     shape: Option<String>,
     vault: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    name: Option<Option<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tags: Option<Vec<String>>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -150,7 +183,7 @@ struct EditFile {
 }
 
 impl MapFile {
-    fn new(map: &Map) -> Self {
+    fn new(map: &Map, has_labels: bool) -> Self {
         let mut edits = map.edits().peekable();
         let tiles = map.rows().zip(0..).map(|(row, y)| {
             let on_row = std::iter::from_fn(|| edits.next_if(|edit| edit.pos.y == y));
@@ -171,14 +204,18 @@ impl MapFile {
             tile: glyphs::glyph(edit.now).into(),
         });
         Self {
-            version: Version::CURRENT,
+            version: Version(1 + u32::from(has_labels)),
             seed: map.seed().to_string(),
             floor: map.floor(),
             size: map.size(),
             start: map.start(),
             goal: map.goal(),
             tiles: tiles.collect(),
-            rooms: map.rooms().iter().map(RoomFile::new).collect(),
+            rooms: map
+                .rooms()
+                .iter()
+                .map(|room| RoomFile::new(room, has_labels))
+                .collect(),
             doors: doors.collect(),
             locks: locks.collect(),
             spawns: spawns.collect(),
@@ -197,7 +234,7 @@ impl MapFile {
         let (locks, spawns) = (self.locks.into_iter(), self.spawns.into_iter());
         layout.locks = (locks.map(|LockFile { key, gate }| Lock { key, gate })).collect();
         layout.spawns = (spawns.map(|SpawnFile { pos, tag }| Spawn { pos, tag })).collect();
-        let mut map = Map::new(layout, seed, self.floor).map_err(|flaw| match flaw {
+        Map::check(&mut layout).map_err(|flaw| match flaw {
             Flaw::Unreachable(pos) => Problem::Flawed {
                 flaw,
                 advice: format!(
@@ -207,6 +244,7 @@ impl MapFile {
             },
             _ => Error::from(flaw).into(),
         })?;
+        let mut map = Map::checked(layout, seed, self.floor);
         for EditFile { pos, tile } in self.edits {
             let tile = u8::try_from(tile).ok().and_then(glyphs::tile);
             map.set_tile(pos, tile.ok_or_else(|| not_a_tile("edits", pos))?)?;
@@ -216,13 +254,15 @@ impl MapFile {
 }
 
 impl RoomFile {
-    fn new(room: &Room) -> Self {
+    fn new(room: &Room, has_labels: bool) -> Self {
         let digit = |&inside| if inside { '1' } else { '0' };
         Self {
             pos: room.bounds.min,
             size: room.bounds.size(),
             shape: (!room.shape.is_empty()).then(|| room.shape.iter().map(digit).collect()),
             vault: room.vault.clone(),
+            name: has_labels.then(|| room.name.clone()),
+            tags: has_labels.then(|| room.tags.clone()),
         }
     }
 
@@ -235,6 +275,8 @@ impl RoomFile {
             bounds: TileRect::new(self.pos, self.size),
             shape: digits.into_iter().map(|digit| digit == b'1').collect(),
             vault: self.vault,
+            name: self.name.flatten(),
+            tags: self.tags.unwrap_or_default(),
         })
     }
 }
@@ -269,6 +311,27 @@ fn not_a_tile(field: &str, pos: IVec2) -> Problem {
     Problem::Malformed(format!(
         "`{field}` has no tile at {pos}; use one of # . ~ + / ="
     ))
+}
+
+/// Takes a number too, as people and programs other than JavaScript write it.
+fn seed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(
+        untagged,
+        expecting = "`seed` must be a whole number, 0 or more, or that in quotes"
+    )]
+    enum Seed {
+        Text(String),
+        Number(u64),
+    }
+
+    if !deserializer.is_human_readable() {
+        return String::deserialize(deserializer);
+    }
+    Ok(match Seed::deserialize(deserializer)? {
+        Seed::Text(text) => text,
+        Seed::Number(number) => number.to_string(),
+    })
 }
 
 /// Stops at the limit: an empty row is three bytes in the file and eight times that in memory.

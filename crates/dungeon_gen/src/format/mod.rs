@@ -32,10 +32,13 @@ mod glyphs;
 mod json;
 #[cfg(feature = "serde")]
 mod recipe;
+#[cfg(feature = "serde")]
+mod step_list;
 mod text;
 #[cfg(feature = "serde")]
 mod version;
 
+use error::foreign;
 pub use error::{FormatError, Place, Problem};
 
 /// The longest map file, in bytes.

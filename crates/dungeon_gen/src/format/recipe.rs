@@ -1,24 +1,22 @@
 //! Recipes as RON.
 
-use std::fmt;
-
 use glam::UVec2;
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
-use serde::{
-    Deserialize, Deserializer, Serialize, Serializer,
-    de::{self, DeserializeSeed, EnumAccess, VariantAccess, Visitor, value},
-    ser,
-};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{FormatError, MAX_RECIPE_BYTES, Problem, version::Version};
+use super::{
+    FormatError, MAX_RECIPE_BYTES, Problem, foreign,
+    step_list::{steps, with_registry},
+    version::Version,
+};
 use crate::{
-    MAX_STEPS,
-    error::Error,
-    grid::text_rows,
+    drawing::{Fault, Slant, rows},
     level::Layout,
     recipe::Recipe,
-    steps::{Step, Vault},
+    steps::{Step, StepRegistry},
 };
+
+const VERSION: Version<1> = Version(1);
 
 impl Recipe {
     /// Reads a recipe file. Whatever it leaves out has its default.
@@ -36,13 +34,26 @@ impl Recipe {
     /// With line and column, if `text` is no recipe, has a misdrawn vault or is past the limits.
     /// The steps' parameters are checked against their ranges when a map is made.
     pub fn from_ron(text: &str) -> Result<Self, FormatError> {
+        Self::from_ron_with(text, &StepRegistry::default())
+    }
+
+    /// As [`Recipe::from_ron`], for a file that may name custom steps.
+    ///
+    /// # Errors
+    ///
+    /// As [`Recipe::from_ron`].
+    pub fn from_ron_with(text: &str, registry: &StepRegistry) -> Result<Self, FormatError> {
         Problem::limit(text, MAX_RECIPE_BYTES)?;
         let text = text.trim_start_matches('\u{feff}');
-        let recipe = dialect().from_str(text);
-        let mut recipe: Self = recipe.map_err(|error| explain(error, text))?;
-        for vault in vaults(&mut recipe.steps) {
-            check_vault(vault, text)?;
-            vault.drawing = drawn_rows(vault).collect::<Vec<_>>().join("\n");
+        let recipe = with_registry(registry, || dialect().from_str(text));
+        let mut recipe: Self =
+            recipe.map_err(|error| foreign(text, explain(error, text, registry)))?;
+        recipe
+            .steps
+            .iter()
+            .try_for_each(|step| check_drawings(step, text))?;
+        for drawing in drawings(&mut recipe.steps) {
+            *drawing = drawn_rows(drawing).join("\n");
         }
         Ok(recipe)
     }
@@ -54,22 +65,31 @@ impl Recipe {
     /// If it holds a [`CustomStep`](crate::CustomStep).
     pub fn to_ron(&self) -> Result<String, FormatError> {
         self.refuse_custom_steps()?;
-        let (version, size) = (u32::from(Version::CURRENT), self.size);
+        let (version, size) = (VERSION.0, self.size);
         let mut text = format!(
             "(\n    version: {version},\n    size: ({}, {}),\n    steps: [\n",
             size.x, size.y
         );
         let mut steps = self.steps.clone();
-        for vault in vaults(&mut steps) {
+        for step in steps.chunks_mut(1) {
             // As deep as the field that the drawing stands in.
-            let next_line = format!("\n{:20}", "");
-            let rows = drawn_rows(vault).map(|row| format!("{next_line}    {row}"));
-            vault.drawing = rows.collect::<String>() + &next_line;
+            let depth = if matches!(step, [Step::Vaults(_)]) {
+                20
+            } else {
+                12
+            };
+            let next_line = format!("\n{:depth$}", "");
+            for drawing in drawings(step) {
+                let rows = drawn_rows(drawing)
+                    .into_iter()
+                    .map(|row| format!("{next_line}    {row}"));
+                *drawing = rows.collect::<String>() + &next_line;
+            }
         }
         for step in &steps {
             let layout = PrettyConfig::new()
                 .new_line("\n        ")
-                .compact_structs(!matches!(step, Step::Vaults(_)))
+                .compact_structs(!matches!(step, Step::Vaults(_) | Step::Drawing(_)))
                 .compact_maps(true)
                 .escape_strings(false);
             let step = dialect().to_string_pretty(step, layout);
@@ -86,28 +106,45 @@ impl Recipe {
     }
 }
 
-fn vaults(steps: &mut [Step]) -> impl Iterator<Item = &mut Vault> {
+fn drawings(steps: &mut [Step]) -> impl Iterator<Item = &mut String> {
     steps.iter_mut().flat_map(|step| match step {
-        Step::Vaults(step) => &mut step.vaults[..],
-        _ => &mut [],
+        Step::Vaults(step) => step
+            .vaults
+            .iter_mut()
+            .map(|vault| &mut vault.drawing)
+            .collect(),
+        Step::Drawing(step) => vec![&mut step.drawing],
+        _ => Vec::new(),
     })
 }
 
-/// All that matters of a drawing: how it is indented does not.
-fn drawn_rows(vault: &Vault) -> impl Iterator<Item = &str> {
-    text_rows::rows(&vault.drawing).map(|row| row.text)
+/// All that matters of a drawing: how deep it is indented does not.
+fn drawn_rows(drawing: &str) -> Vec<&str> {
+    let (rows, _) = rows(drawing, usize::MAX, Slant::Meant);
+    rows.iter().map(|row| row.text).collect()
 }
 
-/// Refuses an unsound vault at its place in `text`, the file that it was read from.
-fn check_vault(vault: &Vault, text: &str) -> Result<(), FormatError> {
-    let Err(fault) = vault.check() else {
-        return Ok(());
-    };
+/// Refuses an unsound drawing at its place in `text`, the file that it was read from.
+fn check_drawings(step: &Step, text: &str) -> Result<(), FormatError> {
+    match step {
+        Step::Vaults(step) => step.vaults.iter().try_for_each(|vault| {
+            let read = vault.read().map(drop);
+            read.map_err(|fault| locate(fault, &vault.title(), &vault.drawing, text))
+        }),
+        Step::Drawing(step) => step
+            .read()
+            .map(drop)
+            .map_err(|fault| locate(fault, "the drawing", &step.drawing, text)),
+        _ => Ok(()),
+    }
+}
+
+fn locate(fault: Fault, title: &str, drawing: &str, text: &str) -> FormatError {
     // A drawing that is written with escapes, or twice, has no one place.
-    let quoted = format!("\"{}\"", vault.drawing);
+    let quoted = format!("\"{drawing}\"");
     let mut copies = text.match_indices(&quoted);
     let (Some((quote, _)), None) = (copies.next(), copies.next()) else {
-        return Err(Problem::Malformed(fault.of(vault).advice).into());
+        return Problem::Malformed(fault.within(title)).into();
     };
     let lines = text[..=quote].lines();
     let (lines_before, opening) = lines.enumerate().last().unwrap_or_default();
@@ -117,8 +154,8 @@ fn check_vault(vault: &Vault, text: &str) -> Result<(), FormatError> {
     } else {
         0
     };
-    let advice = format!("vault `{:.64}`: {}", vault.name, fault.cause.advice);
-    Err(Problem::Malformed(advice).at(lines_before + line, columns_before + column))
+    let advice = format!("{title}: {}", fault.advice);
+    Problem::Malformed(advice).at(lines_before + line, columns_before + column)
 }
 
 /// RON without double parentheses and `Some(..)`.
@@ -128,7 +165,11 @@ fn dialect() -> Options {
 }
 
 /// Puts RON's error in the terms of a recipe.
-fn explain(SpannedError { code, span }: SpannedError, text: &str) -> FormatError {
+fn explain(
+    SpannedError { code, span }: SpannedError,
+    text: &str,
+    registry: &StepRegistry,
+) -> FormatError {
     use ron::Error as Ron;
 
     let line = text.lines().nth(span.end.line - 1).unwrap_or_default();
@@ -137,6 +178,9 @@ fn explain(SpannedError { code, span }: SpannedError, text: &str) -> FormatError
         let names = expected.join(", ");
         format!("there is no {kind} `{found}`; use one of {names}")
     };
+    if let Some(advice) = misspelt_value(&code, line, span.end.col) {
+        return Problem::Malformed(advice).at(span.end.line, span.end.col);
+    }
     // The span is the last thing read: the culprit itself, or what comes before a missing one.
     let (place, message) = match &code {
         Ron::NoSuchEnumVariant {
@@ -146,7 +190,11 @@ fn explain(SpannedError { code, span }: SpannedError, text: &str) -> FormatError
         } => {
             let is_step = outer.as_deref() == Some("Step");
             let kind = if is_step { "step" } else { "choice" };
-            (span.start, unknown(kind, found, expected))
+            let names = expected
+                .iter()
+                .copied()
+                .chain(registry.names().filter(|_| is_step));
+            (span.start, unknown(kind, found, &names.collect::<Vec<_>>()))
         }
         Ron::NoSuchStructField {
             expected, found, ..
@@ -155,6 +203,9 @@ fn explain(SpannedError { code, span }: SpannedError, text: &str) -> FormatError
             (span.start, format!("`{field}` is given twice"))
         }
         Ron::Message(message) => (span.start, message.clone()),
+        Ron::SuggestRawIdentifier(found) => {
+            (span.end, format!("expected a name here, and not `{found}`"))
+        }
         Ron::IntegerOutOfBounds => (span.start, "the number is out of range".into()),
         Ron::ExpectedComma if next == Some('(') => {
             let advice = "this takes no parameters; leave out the parentheses";
@@ -184,11 +235,65 @@ fn explain(SpannedError { code, span }: SpannedError, text: &str) -> FormatError
     Problem::Malformed(message).at(place.line, place.col)
 }
 
+/// Advice for a value that is right but for how it is written, in `line` near `column`.
+fn misspelt_value(code: &ron::Error, line: &str, column: usize) -> Option<String> {
+    use ron::Error as Ron;
+
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let at = line
+        .char_indices()
+        .nth(column - 1)
+        .map_or(line.len(), |(at, _)| at);
+    let start = line[..at]
+        .trim_end_matches(|c| is_word(c) || c == '.')
+        .len();
+    let (before, rest) = (line[..start].trim_end(), line[start..].trim_start());
+    let number = rest
+        .split(|c: char| !c.is_ascii_digit() && c != '.')
+        .next()?;
+    let name = before
+        .strip_suffix([':', '('])?
+        .trim_end()
+        .rsplit(|c| !is_word(c))
+        .next()?;
+    let is_name_missing = matches!(code, Ron::ExpectedIdentifier | Ron::SuggestRawIdentifier(_));
+    Some(match (name, before.ends_with('(')) {
+        ("amount", false) if !number.is_empty() => {
+            let kind = if number.contains('.') {
+                "density"
+            } else {
+                "count"
+            };
+            format!("write `amount: {kind}({number})`; an amount is a `count(n)` or a `density(d)`")
+        }
+        ("start" | "goal", false) if rest.starts_with('(') => {
+            let pair = rest.split_inclusive(')').next()?;
+            format!("write `{name}: at{pair}`; an end is `farthest`, `edge` or `at(x, y)`")
+        }
+        (_, true) if is_name_missing && !number.is_empty() => {
+            let step = Step::built_in()
+                .into_iter()
+                .find(|step| step.name() == name)?;
+            let written = dialect().to_string(&step).ok()?;
+            let first = written.split(['(', ':']).nth(1)?;
+            format!("name the parameter, as in `{name}({first}: {number})`")
+        }
+        (_, false) if is_name_missing && !number.is_empty() => {
+            format!("`{name}` takes a name and not a number")
+        }
+        _ if line[at..].starts_with('.') && number.len() > 1 => {
+            format!("`{name}` takes a whole number, with no decimal point")
+        }
+        _ => return None,
+    })
+}
+
 /// A recipe as serde sees it.
 #[derive(Deserialize, Serialize)]
 #[serde(rename = "Recipe", default, deny_unknown_fields)]
 struct RecipeFile {
-    version: Version,
+    version: Version<1>,
+    /// Zero if it is left out.
     #[serde(deserialize_with = "size")]
     size: UVec2,
     #[serde(deserialize_with = "steps")]
@@ -197,7 +302,7 @@ struct RecipeFile {
 
 impl From<Recipe> for RecipeFile {
     fn from(Recipe { size, steps }: Recipe) -> Self {
-        let version = Version::CURRENT;
+        let version = VERSION;
         Self {
             version,
             size,
@@ -208,7 +313,7 @@ impl From<Recipe> for RecipeFile {
 
 impl Default for RecipeFile {
     fn default() -> Self {
-        Recipe::default().into()
+        Recipe::default().with_size(0, 0).into()
     }
 }
 
@@ -222,6 +327,13 @@ impl Serialize for Recipe {
 impl<'de> Deserialize<'de> for Recipe {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let RecipeFile { size, steps, .. } = RecipeFile::deserialize(deserializer)?;
+        let size = match steps.first() {
+            _ if size != UVec2::ZERO => size,
+            Some(Step::Drawing(step)) => step
+                .read()
+                .map_or(Self::DEFAULT_SIZE, |drawn| drawn.layout.size()),
+            _ => Self::DEFAULT_SIZE,
+        };
         Ok(Self { size, steps })
     }
 }
@@ -230,83 +342,4 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<UVec2, D::Error> {
     let size = UVec2::deserialize(deserializer)?;
     Layout::check_size(size).map_err(de::Error::custom)?;
     Ok(size)
-}
-
-fn steps<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Step>, D::Error> {
-    let steps = Vec::<Terse<Step>>::deserialize(deserializer)?;
-    if steps.len() > MAX_STEPS {
-        return Err(de::Error::custom(Error::StepCount(steps.len())));
-    }
-    Ok(steps.into_iter().map(|step| step.0).collect())
-}
-
-/// Reads `doors` as `doors()`. It wraps the step and each layer of serde's that reads one.
-struct Terse<T>(T);
-
-impl<'de> Deserialize<'de> for Terse<Step> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_enum("Step", &[], Terse(()))
-    }
-}
-
-impl<'de> Visitor<'de> for Terse<()> {
-    type Value = Terse<Step>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a step")
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, step: A) -> Result<Self::Value, A::Error> {
-        Step::deserialize(value::EnumAccessDeserializer::new(Terse(step))).map(Terse)
-    }
-}
-
-impl<'de, A: EnumAccess<'de>> EnumAccess<'de> for Terse<A> {
-    type Error = A::Error;
-    type Variant = Terse<A::Variant>;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(
-        self,
-        seed: S,
-    ) -> Result<(S::Value, Self::Variant), A::Error> {
-        let (name, parameters) = self.0.variant_seed(seed)?;
-        Ok((name, Terse(parameters)))
-    }
-}
-
-impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Terse<A> {
-    type Error = A::Error;
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, A::Error> {
-        // The seed is left unused if there are no parentheses.
-        let mut unused = Some(seed);
-        let parameters = self.0.newtype_variant_seed(Terse(&mut unused));
-        let none = value::MapDeserializer::new(std::iter::empty::<((), ())>());
-        unused.map_or(parameters, |seed| seed.deserialize(none))
-    }
-
-    fn unit_variant(self) -> Result<(), A::Error> {
-        self.0.unit_variant()
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, len: usize, visitor: V) -> Result<V::Value, A::Error> {
-        self.0.tuple_variant(len, visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, A::Error> {
-        self.0.struct_variant(fields, visitor)
-    }
-}
-
-impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Terse<&mut Option<S>> {
-    type Value = S::Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<S::Value, D::Error> {
-        let seed = self.0.take().expect("each seed is wrapped once");
-        seed.deserialize(deserializer)
-    }
 }

@@ -2,16 +2,14 @@
 
 use std::{fmt, str::FromStr};
 
-use glam::{IVec2, UVec2};
+use glam::IVec2;
 
-use super::{FormatError, MAX_MAP_BYTES, Problem, glyphs};
+use super::{FormatError, MAX_MAP_BYTES, Problem, foreign, glyphs};
 use crate::{
     MAX_LOCKS, MAX_SIDE,
+    drawing::{Drawn, Fault, Legend, Pockets, Reader, Slant, rows},
     error::{Error, Flaw},
-    grid::{
-        Tile,
-        text_rows::{self, Row},
-    },
+    grid::{Bits, Tile},
     level::{Layout, Lock, Map},
 };
 
@@ -57,156 +55,167 @@ fn marks(layout: &Layout) -> Vec<(IVec2, u8)> {
     marks
 }
 
-/// Reads and checks a map in the [text format](crate::format). A byte-order mark, CRLF,
+/// Reads and checks a map in the [text format](crate::format). A byte-order mark, CRLF, common
 /// indentation, trailing spaces and blank lines around the map make no difference.
 impl FromStr for Map {
     type Err = FormatError;
 
     fn from_str(text: &str) -> Result<Self, FormatError> {
+        Self::from_text(text, &Legend::new(), None)
+    }
+}
+
+impl Map {
+    /// As `text.parse()`, for a map that uses other characters or has floor out of reach.
+    ///
+    /// ```
+    /// use dungeon_gen::{Legend, Map, Pockets, Symbol};
+    ///
+    /// let legend = Legend::from([('x', Symbol::Wall)]);
+    /// let map = Map::from_text("S.x.G", &legend, Some(Pockets::Connect))?;
+    /// assert_eq!(map.to_string(), "S...G");
+    /// # Ok::<(), dungeon_gen::format::FormatError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// With line and column, if `text` is no valid map or is past the limits.
+    pub fn from_text(
+        text: &str,
+        legend: &Legend,
+        pockets: Option<Pockets>,
+    ) -> Result<Self, FormatError> {
         Problem::limit(text, MAX_MAP_BYTES)?;
-        let mut layout = Layout::new(measure(text)?).map_err(Problem::from)?;
-        let top = layout.size().y as i32 - 1;
-        let mut letters = Letters::default();
-        for (row, y) in text_rows::rows(text).zip((0..=top).rev()) {
-            let span = layout.row(y);
-            for (x, (cell, byte)) in
-                (layout.grid[span].iter_mut().zip(row.text.bytes())).enumerate()
-            {
-                *cell = match glyphs::tile(byte) {
-                    Some(tile) if tile != Tile::Locked => tile,
-                    _ => letters.read(&row, x, y)?,
-                };
-            }
+        let read = |slant| read(text, legend, pockets, slant).map_err(|error| foreign(text, error));
+        let (_, is_in_doubt) = rows(text, MAX_SIDE as usize, Slant::Meant);
+        if !is_in_doubt {
+            return read(None);
         }
-        letters.place_on(&mut layout)?;
-        Self::new(layout, 0, 0).map_err(|flaw| explain(flaw, text, top))
+        // Where only one reading is a map, that is the one that was meant.
+        match [Slant::Accidental, Slant::Meant].map(|slant| read(Some(slant))) {
+            [Ok(_), Ok(_)] => read(None),
+            [Err(_), Ok(map)] => Ok(map),
+            [straight, Err(_)] => straight,
+        }
     }
 }
 
-/// The size of the map, if its rows are all as long. Nothing is allocated before that is known.
-fn measure(text: &str) -> Result<UVec2, FormatError> {
-    let rows = text_rows::rows(text);
-    let Some(first) = rows.clone().next() else {
-        return Err(Problem::Malformed("the file holds no map".into()).into());
+fn read(
+    text: &str,
+    legend: &Legend,
+    pockets: Option<Pockets>,
+    slant: Option<Slant>,
+) -> Result<Map, FormatError> {
+    let reader = Reader {
+        legend,
+        is_mark: &|glyph| matches!(glyph, 'S' | 'G' | '/' | 'a'..='f' | 'A'..='F'),
+        or_else: "or use # . ~ + / (open door), S, G, a-f (keys) or A-F (their doors)",
+        max_side: MAX_SIDE,
+        slant,
     };
-    let width = first.text.len();
-    let mut size = UVec2::new(width as u32, 0);
-    for row in rows {
-        if row.text.len() != width {
-            return Err(ragged(&first, &row));
-        }
-        size.y += 1;
-        if size.y > MAX_SIDE {
-            return Err(complaint(
-                &row,
-                0,
-                format!("a map has at most {MAX_SIDE} rows"),
-            ));
-        }
+    let mut drawn = reader.read(text)?;
+    let (start, goal) = ends(&drawn)?;
+    let from_start = Bits::of(&drawn.layout, [drawn.layout.cell(start)]);
+    if let Some(pockets) = pockets {
+        let all = Bits::rect(&drawn.layout, drawn.layout.bounds());
+        let rim = all
+            .clone()
+            .without(&Bits::rect(&drawn.layout, drawn.layout.bounds().grow(-1)));
+        // The outer wall is dug through only where there is no other way.
+        drawn.settle(&from_start, &all.clone().without(&rim), pockets);
+        drawn.settle(&from_start, &all, pockets);
     }
-    Ok(size)
+    drawn.layout.ends = Some((start, goal));
+    place_doors_and_keys(&mut drawn)?;
+    Map::check(&mut drawn.layout).map_err(|flaw| explain(flaw, &drawn, &from_start))?;
+    Ok(Map::checked(drawn.layout, 0, 0))
 }
 
-/// Why `row` is not as long as the `first`.
-fn ragged(first: &Row, row: &Row) -> FormatError {
-    // A title or a character of several bytes is the likelier cause, and the better message.
-    for row in [first, row] {
-        if let Some(x) = row.text.find(|c| !GLYPHS.contains(c)) {
-            return unknown_character(row, x);
-        }
-    }
-    let (expected, found) = (first.text.len(), row.text.len());
-    let message = match found {
-        0 => "a blank line ends the map, but more follows; a file holds one map".into(),
-        _ => format!("this row has {found} tiles and the first has {expected}; make them equal"),
-    };
-    complaint(row, found.min(expected), message)
+/// The one tile marked `letter`, which stands for `what`.
+fn only(drawn: &Drawn, letter: char, what: &str) -> Result<Option<IVec2>, Fault> {
+    let mut found = drawn
+        .marks
+        .iter()
+        .filter(|mark| mark.1 == letter)
+        .map(|mark| mark.0);
+    let first = found.next();
+    let second =
+        |pos| Err(drawn.fault(pos, format!("this is a second {what} `{letter}`; keep one")));
+    found.next().map_or(Ok(first), second)
 }
 
-const GLYPHS: &str = "#.~+/SGabcdefABCDEF";
-
-fn unknown_character(row: &Row, x: usize) -> FormatError {
-    let found = row.text[x..].chars().next().unwrap_or_default();
-    let message = format!(
-        "{found:?} is not a tile; use # wall, . floor, ~ water, + door, / open door, S start, \
-         G goal, a-f keys or A-F their doors"
-    );
-    complaint(row, x, message)
-}
-
-fn complaint(row: &Row, x: usize, message: String) -> FormatError {
-    Problem::Malformed(message).at(row.line, row.column + x)
-}
-
-/// Where the letters of a map stand.
-#[derive(Default)]
-struct Letters {
-    start: Option<IVec2>,
-    goal: Option<IVec2>,
-    keys: [Option<IVec2>; MAX_LOCKS],
-    gates: [Vec<IVec2>; MAX_LOCKS],
-}
-
-impl Letters {
-    /// Notes the letter at `x` in `row`, and returns the tile under it.
-    #[cold]
-    fn read(&mut self, row: &Row, x: usize, y: i32) -> Result<Tile, FormatError> {
-        let (letter, pos) = (row.text.as_bytes()[x], IVec2::new(x as i32, y));
-        let (slot, what) = match letter {
-            b'S' => (&mut self.start, "start"),
-            b'G' => (&mut self.goal, "goal"),
-            b'a'..=b'f' => (&mut self.keys[usize::from(letter - b'a')], "key"),
-            b'A'..=b'F' => {
-                self.gates[usize::from(letter - b'A')].push(pos);
-                return Ok(Tile::Locked);
-            }
-            _ => return Err(unknown_character(row, x)),
-        };
-        if slot.replace(pos).is_some() {
-            let message = format!("this is a second {what} `{}`; keep one", letter as char);
-            return Err(complaint(row, x, message));
-        }
-        Ok(Tile::Floor)
-    }
-
-    fn place_on(self, layout: &mut Layout) -> Result<(), Problem> {
-        let missing = |what: &str, letter: char| Problem::Flawed {
+fn ends(drawn: &Drawn) -> Result<(IVec2, IVec2), FormatError> {
+    let find = |letter, what| -> Result<IVec2, FormatError> {
+        let advice = format!("the map has no {what}; mark a tile with `{letter}`");
+        Ok(only(drawn, letter, what)?.ok_or(Problem::Flawed {
             flaw: Flaw::NoEnds,
-            advice: format!("the map has no {what}; mark a tile with `{letter}`"),
-        };
-        let start = self.start.ok_or_else(|| missing("start", 'S'))?;
-        let goal = self.goal.ok_or_else(|| missing("goal", 'G'))?;
-        layout.ends = Some((start, goal));
-        let locks = self.keys.into_iter().zip(self.gates);
-        layout.locks = (locks.filter_map(|(key, gate)| Some(Lock { key: key?, gate }))).collect();
-        Ok(())
-    }
+            advice,
+        })?)
+    };
+    Ok((find('S', "start")?, find('G', "goal")?))
 }
 
-/// Finds a flaw's tile in `text`, whose first row is row `top` of the map.
-fn explain(flaw: Flaw, text: &str, top: i32) -> FormatError {
-    let (Flaw::Unreachable(pos) | Flaw::NoKey(pos) | Flaw::NoGate(pos) | Flaw::KeyLockedAway(pos)) =
-        flaw
-    else {
-        return Problem::from(Error::from(flaw)).into();
-    };
-    let row = text_rows::rows(text).nth((top - pos.y) as usize);
-    let (row, x) = (row.expect("the flaw is on the map"), pos.x as usize);
-    let found = char::from(row.text.as_bytes()[x]);
-    let (key, door) = (found.to_ascii_lowercase(), found.to_ascii_uppercase());
-    let advice = match flaw {
-        Flaw::NoKey(_) => format!("the door `{door}` has no key; add `{key}`, or make it a `+`"),
-        Flaw::NoGate(_) => format!("the key `{key}` has no door; add `{door}`, or remove the key"),
-        Flaw::KeyLockedAway(_) => format!(
-            "the key `{key}` lies behind a door that cannot be opened first; move it nearer the \
-             start"
-        ),
-        _ if found == 'G' => {
-            "the goal cannot be reached from the start; open a way with no diagonal step".into()
+fn place_doors_and_keys(drawn: &mut Drawn) -> Result<(), Fault> {
+    let mut gates: [Vec<IVec2>; MAX_LOCKS] = Default::default();
+    for &(pos, glyph) in &drawn.marks {
+        let cell = drawn.layout.cell(pos);
+        match glyph {
+            '/' => drawn.layout.grid[cell] = Tile::OpenDoor,
+            'A'..='F' => {
+                drawn.layout.grid[cell] = Tile::Locked;
+                gates[glyph as usize - 'A' as usize].push(pos);
+            }
+            _ => {}
         }
-        _ => "this tile cannot be reached from the start; open a way with no diagonal step, or \
-              fill it with `#`"
-            .into(),
+    }
+    for (letter, gate) in ('a'..).zip(gates) {
+        let key = only(drawn, letter, "key")?;
+        drawn.layout.locks.extend(key.map(|key| Lock { key, gate }));
+    }
+    Ok(())
+}
+
+/// Finds a flaw's tile in the text.
+fn explain(flaw: Flaw, drawn: &Drawn, from_start: &Bits) -> FormatError {
+    let letters = |pos| {
+        let found = drawn
+            .marks
+            .iter()
+            .find(|mark| mark.0 == pos)
+            .map_or('?', |mark| mark.1);
+        (found.to_ascii_lowercase(), found.to_ascii_uppercase())
     };
-    Problem::Flawed { flaw, advice }.at(row.line, row.column + x)
+    let fault = match flaw {
+        Flaw::NoKey(pos) => {
+            let (key, door) = letters(pos);
+            drawn.fault(
+                pos,
+                format!("the door `{door}` has no key; add `{key}`, or make it a `+`"),
+            )
+        }
+        Flaw::NoGate(pos) => {
+            let (key, door) = letters(pos);
+            drawn.fault(
+                pos,
+                format!("the key `{key}` has no door; add `{door}`, or remove the key"),
+            )
+        }
+        Flaw::KeyLockedAway(pos) => {
+            let (key, _) = letters(pos);
+            drawn.fault(pos, format!("the key `{key}` lies behind a door that cannot be opened first; move it nearer the start"))
+        }
+        Flaw::NotOnFloor(pos) => {
+            drawn.fault(pos, "the goal lies in a pocket; set `pockets` to connect")
+        }
+        _ => match drawn.find_pocket(from_start, "the start") {
+            Some(fault) => fault,
+            None => return Problem::from(Error::from(flaw)).into(),
+        },
+    };
+    let (line, column) = fault.place.unwrap_or_default();
+    Problem::Flawed {
+        flaw,
+        advice: fault.advice,
+    }
+    .at(line, column)
 }

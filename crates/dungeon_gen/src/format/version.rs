@@ -7,29 +7,23 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(try_from = "u32")]
 #[serde(into = "u32")]
-pub(super) struct Version(u32);
+pub(super) struct Version<const NEWEST: u32>(pub u32);
 
-impl Version {
-    pub const CURRENT: Self = Self(1);
-}
-
-impl From<Version> for u32 {
-    fn from(version: Version) -> Self {
+impl<const NEWEST: u32> From<Version<NEWEST>> for u32 {
+    fn from(version: Version<NEWEST>) -> Self {
         version.0
     }
 }
 
-impl TryFrom<u32> for Version {
+impl<const NEWEST: u32> TryFrom<u32> for Version<NEWEST> {
     type Error = String;
 
     fn try_from(found: u32) -> Result<Self, String> {
-        let known = Self::CURRENT.0;
-        if found == known {
+        if (1..=NEWEST).contains(&found) {
             return Ok(Self(found));
         }
         Err(format!(
-            "the file has format version {found}, and this release of dungeon_gen reads version \
-             {known}"
+            "the file has format version {found}, and this release of dungeon_gen reads up to version {NEWEST}"
         ))
     }
 }

@@ -33,15 +33,25 @@ impl Bits {
         Self::matching(grid, Tile::is_walkable)
     }
 
-    /// The walkable cells with exactly one walkable neighbour.
-    pub fn dead_ends(grid: &Grid) -> Self {
-        let walkable = Self::walkable(grid);
-        let (mut one, mut more) = (Self::empty(grid), Self::empty(grid));
-        for side in SIDES.map(|side| walkable.neighbours(side)) {
+    /// The members with exactly one member beside them.
+    pub fn dead_ends(&self) -> Self {
+        let none = self.clone().without(self);
+        let (mut one, mut more) = (none.clone(), none);
+        for side in SIDES.map(|side| self.neighbours(side)) {
             more = more.or(&side.clone().and(&one));
             one = one.or(&side);
         }
-        walkable.and(&one).without(&more)
+        one.and(self).without(&more)
+    }
+
+    pub fn of(grid: &Grid, cells: impl IntoIterator<Item = usize>) -> Self {
+        let mut bits = Self::empty(grid);
+        cells.into_iter().for_each(|cell| _ = bits.insert(cell));
+        bits
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
     }
 
     /// The cells that pass `test`, padding included.

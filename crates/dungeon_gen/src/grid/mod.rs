@@ -4,7 +4,6 @@ mod bits;
 mod junctions;
 mod padded;
 mod rect;
-pub(crate) mod text_rows;
 mod tile;
 
 use glam::IVec2;

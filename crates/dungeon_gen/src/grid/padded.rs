@@ -77,6 +77,14 @@ impl Grid {
         self.numbering
     }
 
+    /// The tile at `pos`, with wall all round the map.
+    #[inline]
+    pub(crate) fn at(&self, pos: IVec2) -> Tile {
+        self.numbering
+            .checked_cell(pos)
+            .map_or(Tile::Wall, |cell| self[cell])
+    }
+
     /// How long a table with an entry for each cell must be.
     #[inline]
     pub(crate) fn cell_count(&self) -> usize {

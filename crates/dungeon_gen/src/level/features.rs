@@ -16,6 +16,10 @@ pub struct Room {
     pub shape: Vec<bool>,
     /// The vault's name, if the room is one.
     pub vault: Option<String>,
+    /// What the step that made it calls it.
+    pub name: Option<String>,
+    /// What it is for, such as `"shop"`.
+    pub tags: Vec<String>,
 }
 
 impl Room {
@@ -25,7 +29,31 @@ impl Room {
             bounds,
             shape: Vec::new(),
             vault: None,
+            name: None,
+            tags: Vec::new(),
         }
+    }
+
+    /// A room of any shape: the tiles of `bounds` that are `inside`.
+    pub fn shaped(bounds: TileRect, inside: impl FnMut(IVec2) -> bool) -> Self {
+        Self {
+            shape: bounds.positions().map(inside).collect(),
+            ..Self::new(bounds)
+        }
+    }
+
+    /// With a name.
+    #[must_use]
+    pub fn with_name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// With one more tag.
+    #[must_use]
+    pub fn with_tag(mut self, tag: impl Into<String>) -> Self {
+        self.tags.push(tag.into());
+        self
     }
 
     /// Whether `pos` belongs to the room.

@@ -37,14 +37,13 @@ pub struct Edit {
 
 impl Map {
     /// Checks everything that a map promises. For layouts that come from outside.
-    pub(crate) fn new(mut layout: Layout, seed: u64, floor: u32) -> Result<Self, Flaw> {
+    pub(crate) fn check(layout: &mut Layout) -> Result<(), Flaw> {
         for lock in &mut layout.locks {
             lock.gate.sort_by_key(|door| (door.y, door.x));
         }
-        check::features(&layout)?;
-        check::connected(&layout)?;
-        check::keys_can_be_fetched(&layout)?;
-        Ok(Self::checked(layout, seed, floor))
+        check::features(layout)?;
+        check::connected(layout)?;
+        check::keys_can_be_fetched(layout)
     }
 
     /// Wraps a layout that has passed the checks.

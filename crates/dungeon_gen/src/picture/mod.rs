@@ -30,7 +30,9 @@ pub use still::{write_png, write_tileset};
 #[cfg(feature = "tiled")]
 pub use tmx::write_tmx;
 
-use crate::{UVec2, art::Theme};
+use glam::UVec2;
+
+use crate::art::Theme;
 
 /// How a picture looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -51,7 +51,8 @@ pub fn write_tmx(
     let vaults = layout
         .rooms()
         .iter()
-        .filter_map(|room| room.vault.as_deref());
+        .flat_map(|room| room.vault.iter().chain(&room.name).chain(&room.tags));
+    let vaults = vaults.map(String::as_str);
     if let Some(text) = tags
         .chain(vaults)
         .chain([tileset])
@@ -99,16 +100,26 @@ fn is_xml(character: char) -> bool {
     matches!(character, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
 
-/// Rooms and doors, each with its type and name.
-fn features(layout: &Layout) -> impl Iterator<Item = (TileRect, &str, &str)> {
+/// Rooms and doors, each with its type, name and tags.
+fn features(layout: &Layout) -> impl Iterator<Item = (TileRect, &str, &str, &[String])> {
     let rooms = layout.rooms().iter();
-    let rooms = rooms.map(|room| (room.bounds, "room", room.vault.as_deref().unwrap_or("")));
+    let rooms = rooms.map(|room| {
+        let name = room.name.as_deref().or(room.vault.as_deref());
+        (room.bounds, "room", name.unwrap_or(""), &room.tags[..])
+    });
     rooms.chain(layout.doors().map(|door| {
         let tile = TileRect::tile(door.pos);
         layout
             .lock_at(door.pos)
-            .map_or((tile, "door", ""), |lock| (tile, "lock", lock_name(lock)))
+            .map_or((tile, "door", "", &[][..]), |lock| {
+                (tile, "lock", lock_name(lock), &[])
+            })
     }))
+}
+
+/// The property without which Godot's importer makes a solid body of an object.
+fn not_solid() -> BytesStart<'static> {
+    tag!("property", "name" = "godot_node_type", "value" = "area")
 }
 
 /// Tiled's number for a tile of the first tileset.
@@ -208,13 +219,25 @@ impl<W: Write> Tmx<'_, W> {
         self.nest(
             tag!("objectgroup", "id" = 2, "name" = "features", "visible" = 0),
             |tmx| {
-                features(tmx.layout).try_for_each(|(rect, kind, name)| {
+                features(tmx.layout).try_for_each(|(rect, kind, name, tags)| {
                     // A rectangle hangs from its top left corner.
                     let object = tmx.object(kind, name, rect.min.with_y(rect.max.y));
-                    tmx.leaf(with_size(object, rect.size()))
+                    tmx.area(with_size(object, rect.size()), tags)
                 })
             },
         )
+    }
+
+    fn area(&mut self, object: BytesStart, tags: &[String]) -> io::Result<()> {
+        self.nest(object, |tmx| {
+            tmx.nest(BytesStart::new("properties"), |tmx| {
+                tmx.leaf(not_solid())?;
+                if tags.is_empty() {
+                    return Ok(());
+                }
+                tmx.leaf(tag!("property", "name" = "tags", "value" = tags.join(",")))
+            })
+        })
     }
 
     fn route(&mut self, route: &[IVec2]) -> io::Result<()> {
@@ -230,7 +253,10 @@ impl<W: Write> Tmx<'_, W> {
             ),
             |tmx| {
                 let object = tmx.object("route", "", IVec2::ZERO);
-                tmx.nest(object, |tmx| tmx.leaf(tag!("polyline", "points" = points)))
+                tmx.nest(object, |tmx| {
+                    tmx.nest(BytesStart::new("properties"), |tmx| tmx.leaf(not_solid()))?;
+                    tmx.leaf(tag!("polyline", "points" = points))
+                })
             },
         )
     }

@@ -74,7 +74,11 @@ impl DistanceField {
         // Two copies of the loop, so that neither tests for diagonals.
         match self.moves {
             Moves::Four => self.spread(layout, Moves::Four, &passable),
-            Moves::Eight => self.spread(layout, Moves::Eight, &passable),
+            Moves::Eight => {
+                self.spread(layout, Moves::Eight, &passable);
+                self.table
+                    .count_diagonals(self.queue[..self.reached].iter().copied().map(unpack));
+            }
         }
         Ok(())
     }
@@ -124,7 +128,7 @@ impl DistanceField {
     /// The next tile on a shortest way from `pos` to the nearest source. `None` on a source, and
     /// where [`DistanceField::get`] is.
     pub fn downhill(&self, pos: IVec2) -> Option<IVec2> {
-        self.table.downhill(pos, self.moves)
+        self.table.next(pos, self.moves)
     }
 
     /// Every tile that has a distance, nearest first.

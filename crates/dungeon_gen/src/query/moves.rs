@@ -25,7 +25,8 @@ pub enum Moves {
     #[default]
     Four,
     /// Diagonals too, but only where both tiles beside the diagonal are passable: no corner is
-    /// cut, so the same tiles can be reached as with four moves.
+    /// cut, so the same tiles can be reached as with four moves. Of the shortest paths, one with
+    /// the fewest diagonals is taken.
     Eight,
 }
 
@@ -125,6 +126,8 @@ pub(super) struct StepTable {
     pub base: u32,
     /// No mark is higher. A search raises it when it ends.
     pub top: u32,
+    /// With eight moves: the fewest diagonals on a shortest way down from each cell.
+    diagonals: Vec<u32>,
     numbering: Numbering,
 }
 
@@ -148,19 +151,83 @@ impl StepTable {
         self.marks[self.numbering.checked_cell(pos)?].checked_sub(self.base)
     }
 
-    /// A legal move from `pos` to a tile one step nearer to where the search began. It is straight
-    /// where that will do, so that paths don't zigzag.
+    /// The legal moves from `pos` to tiles one step nearer to where the search began, straight ones
+    /// first.
     #[inline]
-    pub fn downhill(&self, pos: IVec2, moves: Moves) -> Option<IVec2> {
-        let nearer = Some(self.get(pos)?.checked_sub(1)?);
-        let sides = SIDES.map(|side| self.get(pos + side));
-        if let Some(side) = sides.iter().position(|&steps| steps == nearer) {
-            return Some(pos + SIDES[side]);
-        }
+    pub fn downhill(&self, pos: IVec2, moves: Moves) -> impl Iterator<Item = IVec2> {
+        let nearer = self.get(pos).and_then(|steps| steps.checked_sub(1));
+        let sides = SIDES.map(|side| self.get(pos.wrapping_add(side)));
+        let straight = (0..4)
+            .filter(move |&n| nearer.is_some() && sides[n] == nearer)
+            .map(|n| SIDES[n]);
         // The search reached every passable tile beside a diagonal that it took.
-        let (corner, ..) = CORNERS.iter().find(|&&(corner, a, b)| {
+        let corners = if moves == Moves::Eight && nearer.is_some() {
+            &CORNERS[..]
+        } else {
+            &[]
+        };
+        let diagonal = corners.iter().filter(move |&&(corner, a, b)| {
             sides[a].is_some() && sides[b].is_some() && self.get(pos + corner) == nearer
-        })?;
-        (moves == Moves::Eight).then(|| pos + *corner)
+        });
+        straight
+            .chain(diagonal.map(|&(corner, ..)| corner))
+            .map(move |step| pos + step)
+    }
+
+    /// Of the moves downhill, the one that leaves the fewest diagonals in all, and that number.
+    #[inline]
+    fn straightest(&self, pos: IVec2) -> Option<(u32, IVec2)> {
+        let diagonals = |next: IVec2| {
+            self.diagonals[self.numbering.cell(next)] + pos.manhattan_distance(next) - 1
+        };
+        let ways = self
+            .downhill(pos, Moves::Eight)
+            .map(|next| (diagonals(next), next));
+        ways.min_by_key(|&(diagonals, _)| diagonals)
+    }
+
+    /// Works out the diagonals of `tiles`, each of which comes after all that are downhill of it.
+    pub fn count_diagonals(&mut self, tiles: impl Iterator<Item = IVec2>) {
+        if self.diagonals.len() < self.marks.len() {
+            self.diagonals = vec![0; self.marks.len()];
+        }
+        for pos in tiles {
+            self.diagonals[self.numbering.cell(pos)] =
+                self.straightest(pos).map_or(0, |(count, _)| count);
+        }
+    }
+
+    /// Lists the tiles on all shortest ways down from `from`, and counts their diagonals.
+    pub fn count_diagonals_from(&mut self, from: IVec2, list: &mut Vec<IVec2>) {
+        self.count_diagonals(std::iter::empty());
+        list.clear();
+        list.push(from);
+        let mut next = 0;
+        while let Some(&pos) = list.get(next) {
+            next += 1;
+            let mut found = [pos; 8];
+            let count = found
+                .iter_mut()
+                .zip(self.downhill(pos, Moves::Eight))
+                .map(|(slot, to)| *slot = to)
+                .count();
+            // No count is this high, so it marks a tile as listed.
+            let is_new = |to: &&IVec2| {
+                std::mem::replace(&mut self.diagonals[self.numbering.cell(**to)], u32::MAX)
+                    != u32::MAX
+            };
+            list.extend(found[..count].iter().filter(is_new));
+        }
+        self.count_diagonals(list.iter().rev().copied());
+    }
+
+    /// The next tile on the straightest of the shortest ways down from `pos`. For eight moves, the
+    /// diagonals must have been counted.
+    #[inline]
+    pub fn next(&self, pos: IVec2, moves: Moves) -> Option<IVec2> {
+        match moves {
+            Moves::Four => self.downhill(pos, moves).next(),
+            Moves::Eight => self.straightest(pos).map(|(_, next)| next),
+        }
     }
 }

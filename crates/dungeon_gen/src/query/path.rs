@@ -64,6 +64,9 @@ impl Pathfinder {
         let moves = self.moves;
         standing(layout, from, &passable).ok()?;
         standing(layout, to, &passable).ok()?;
+        if moves == Moves::Eight && self.is_clear_line(layout, from, to, &passable) {
+            return Some(&self.path);
+        }
         // Two copies of the search, so that neither tests for diagonals.
         let found = match moves {
             Moves::Four => self.search(layout, Moves::Four, to, from, &passable),
@@ -71,15 +74,45 @@ impl Pathfinder {
         };
         // The search ran backwards, so downhill is forwards.
         found.then(|| {
-            let path = std::iter::successors(Some(from), |&pos| self.table.downhill(pos, moves));
+            if moves == Moves::Eight {
+                self.table.count_diagonals_from(from, &mut self.path);
+            }
             self.path.clear();
-            self.path.extend(path);
+            self.path.extend(std::iter::successors(Some(from), |&pos| {
+                self.table.next(pos, moves)
+            }));
             &self.path[..]
         })
     }
 
-    /// A* without a heap: it tries for a path of each length in turn, depth first, and puts aside
-    /// the tiles that can only be on a longer one.
+    /// Tries the tiles along the straight line, which no path can beat.
+    fn is_clear_line(
+        &mut self,
+        layout: &Layout,
+        from: IVec2,
+        to: IVec2,
+        passable: &impl Fn(IVec2, Tile) -> bool,
+    ) -> bool {
+        let (offset, steps) = (
+            (to - from).as_i64vec2(),
+            i64::from(from.chebyshev_distance(to)),
+        );
+        let is_open = |pos| passable(pos, layout[layout.cell(pos)]);
+        self.path.clear();
+        self.path.push(from);
+        steps <= self.limit.unwrap_or(u32::MAX).into()
+            && (1..=steps).all(|n| {
+                let last = self.path[self.path.len() - 1];
+                let next =
+                    from + ((2 * offset * n + offset.signum() * steps) / (2 * steps)).as_ivec2();
+                self.path.push(next);
+                [next, next.with_x(last.x), next.with_y(last.y)]
+                    .into_iter()
+                    .all(is_open)
+            })
+    }
+
+    /// A* without a heap: it tries for a path of each length in turn.
     #[inline(always)]
     fn search(
         &mut self,
@@ -94,47 +127,84 @@ impl Pathfinder {
             &mut self.table.marks[..layout.cell_count()],
             self.table.base,
         );
-        let [mut now, mut later] = self.stacks.each_mut();
-        let (mut now_len, mut later_len) = (1, 0);
-        let mut length = moves.length(to - from);
-        slots(now, 0)[0] = pack(from);
         marks[layout.cell(from)] = base;
+        let [now, later] = self.stacks.each_mut();
+        slots(now, 0)[0] = pack(from);
+        let mut round = Round {
+            marks,
+            base,
+            now,
+            later,
+            waiting: 1,
+            length: moves.length(to - from),
+        };
 
         let mut found = false;
-        while !found && now_len > 0 && length <= self.limit.unwrap_or(u32::MAX) {
-            while now_len > 0 {
-                now_len -= 1;
-                let (now, later) = (slots(now, now_len), slots(later, later_len));
-                let pos = unpack(now[0]);
-                let (steps, left) = (marks[layout.cell(pos)] - base, moves.length(to - pos));
-                if steps + left != length {
-                    // It is too early for this tile, or a shorter way to it has been followed.
-                    later[0] = now[0];
-                    later_len += usize::from(steps + left > length);
-                    continue;
-                }
-                if left == 0 {
-                    found = true;
-                    break;
-                }
-                let (packed, mut nearer, mut farther) = (now[0], 0, 0);
-                moves.each(layout, pos, passable, |step, cell, legal| {
-                    // Marks of earlier searches wrap around to huge step counts.
-                    let better = legal & (marks[cell].wrapping_sub(base) > steps + 1);
-                    let nears = moves.nears(to - pos, step);
-                    marks[cell] = select_unpredictable(better, base + steps + 1, marks[cell]);
-                    let next = packed.wrapping_add(pack(step));
-                    (now[nearer], later[farther]) = (next, next);
-                    nearer += usize::from(better & nears);
-                    farther += usize::from(better & !nears);
-                });
-                (now_len, later_len) = (now_len + nearer, later_len + farther);
-            }
-            (now, later, now_len, later_len) = (later, now, later_len, 0);
+        while !found && round.waiting > 0 && round.length <= self.limit.unwrap_or(u32::MAX) {
+            found = round.run(layout, moves, to, passable);
+            std::mem::swap(&mut round.now, &mut round.later);
             // With four moves, every step away must be made up for by another.
-            length += if moves == Moves::Four { 2 } else { 1 };
+            round.length += if moves == Moves::Four { 2 } else { 1 };
         }
-        self.table.top = base + length;
+        self.table.top = base + round.length;
+        found
+    }
+}
+
+/// The search for a path of one length.
+struct Round<'a> {
+    marks: &'a mut [u32],
+    base: u32,
+    /// The tiles to go on from, and those that can only be on a longer path.
+    now: &'a mut Vec<u32>,
+    later: &'a mut Vec<u32>,
+    /// How many there are of the first before a run, and of the second after it.
+    waiting: usize,
+    length: u32,
+}
+
+impl Round<'_> {
+    /// Goes depth first, and says whether it got to `to`. With eight moves it marks every path of
+    /// this length, for the straightest to be chosen.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        layout: &Layout,
+        moves: Moves,
+        to: IVec2,
+        passable: &impl Fn(IVec2, Tile) -> bool,
+    ) -> bool {
+        let (marks, base, length) = (&mut *self.marks, self.base, self.length);
+        let (mut now_len, mut later_len, mut found) = (self.waiting, 0, false);
+        while now_len > 0 && !(found && moves == Moves::Four) {
+            now_len -= 1;
+            let (now, later) = (slots(self.now, now_len), slots(self.later, later_len));
+            let pos = unpack(now[0]);
+            let (steps, left) = (marks[layout.cell(pos)] - base, moves.length(to - pos));
+            if steps + left != length {
+                // It is too early for this tile, or a shorter way to it has been followed.
+                later[0] = now[0];
+                later_len += usize::from(steps + left > length);
+                continue;
+            }
+            if left == 0 {
+                found = true;
+                continue;
+            }
+            let (packed, mut nearer, mut farther) = (now[0], 0, 0);
+            moves.each(layout, pos, passable, |step, cell, legal| {
+                // Marks of earlier searches wrap around to huge step counts.
+                let better = legal & (marks[cell].wrapping_sub(base) > steps + 1);
+                let nears = moves.nears(to - pos, step);
+                marks[cell] = select_unpredictable(better, base + steps + 1, marks[cell]);
+                let next = packed.wrapping_add(pack(step));
+                (now[nearer], later[farther]) = (next, next);
+                nearer += usize::from(better & nears);
+                farther += usize::from(better & !nears);
+            });
+            (now_len, later_len) = (now_len + nearer, later_len + farther);
+        }
+        self.waiting = later_len;
         found
     }
 }

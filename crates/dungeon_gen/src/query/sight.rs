@@ -10,7 +10,8 @@ use crate::{
 };
 
 /// The tiles in sight of one tile. Sight is symmetric: of two tiles that don't block it, each sees
-/// the other or neither does. Blockers are seen themselves, so rooms show their walls.
+/// the other or neither does. Blockers are seen themselves, so rooms show their walls. Sight
+/// does not pass between two that touch at a corner, as no move does.
 ///
 /// It keeps its memory, so recomputing allocates nothing. Time and memory follow the radius, not
 /// the map.
@@ -143,8 +144,14 @@ impl FieldOfView {
                 beam.depth += 1;
                 for column in first..last + 1 {
                     let pos = origin + ahead * depth + sideways * column;
-                    let blocks = opaque(pos, layout[layout.cell(pos)]);
-                    if blocks || covered.contains(&column) {
+                    let is_opaque = |pos| opaque(pos, layout[layout.cell(pos)]);
+                    let is_wall = is_opaque(pos);
+                    // Behind two walls that touch at a corner, all light came through that corner.
+                    let blocks = is_wall
+                        || column != 0
+                            && is_opaque(pos - ahead)
+                            && is_opaque(pos - sideways * column.signum());
+                    if is_wall || !blocks && covered.contains(&column) {
                         self.reveal(pos);
                     }
                     let edge = Slope::before(column, depth);

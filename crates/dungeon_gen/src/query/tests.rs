@@ -167,7 +167,7 @@ proptest! {
     }
 
     #[test]
-    fn sight_matches_the_symmetric_shadowcasting_crate(
+    fn sight_matches_the_symmetric_shadowcasting_crate_but_for_corners(
         layout in layouts(),
         radii in prop::collection::vec(0..30u32, 8),
         spots in spots(),
@@ -193,10 +193,38 @@ proptest! {
                 );
             }
             expected.retain(|&pos| layout.get(pos).is_some() && in_range(pos));
+            // The crate lets light through between two blockers that touch at a corner.
+            let blocks = |pos| pos != origin && layout.get(pos).is_some_and(|tile| smoke(pos, tile));
+            let corners = layout.bounds().positions().flat_map(|a| [(a, a + 1), (a, a + ivec2(-1, 1))]);
+            let corners: Vec<_> = corners.filter(|&(a, b)| blocks(a) && blocks(b)).collect();
+            let parts = |(a, b): (IVec2, IVec2), (c, d): (IVec2, IVec2)| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0;
+            let is_behind_one = |pos| corners.iter().any(|&it| parts(it, (origin, pos)) && parts((origin, pos), it));
+            expected.retain(|&pos| if blocks(pos) && !corners.is_empty() { view.contains(pos) } else { !is_behind_one(pos) });
             assert_eq!(view.tiles().len(), expected.len());
             assert!(view.tiles().iter().all(|pos| expected.contains(pos)));
             for pos in layout.bounds().grow(2).positions() {
                 assert_eq!(view.contains(pos), expected.contains(&pos));
+            }
+        }
+    }
+
+    #[test]
+    fn eight_way_paths_have_the_fewest_diagonals(layout in layouts(), spots in spots()) {
+        const STEP: u32 = 10_000;
+        let (mut finder, mut field) = (Pathfinder::new(Moves::Eight), DistanceField::new(Moves::Eight));
+        let cost = |a: IVec2, b: IVec2| STEP + a.manhattan_distance(b) - 1;
+        let length = |path: &[IVec2]| path.windows(2).map(|step| cost(step[0], step[1])).sum::<u32>();
+        for to in spots.iter().map(|&n| spot(&layout, n)) {
+            if field.compute(&layout, [to], odd_rule(&layout)).is_err() {
+                continue;
+            }
+            let best = dijkstra_all(&to, |&pos| {
+                legal_moves(&layout, Moves::Eight, pos).into_iter().map(move |next| (next, cost(pos, next)))
+            });
+            for (&from, &(_, least)) in &best {
+                let downhill: Vec<_> = std::iter::successors(Some(from), |&pos| field.downhill(pos)).collect();
+                assert_eq!(length(&downhill), least);
+                assert_eq!(finder.path(&layout, from, to, odd_rule(&layout)).map(length), Some(least));
             }
         }
     }
@@ -280,6 +308,23 @@ fn masks_number_the_neighbours_clockwise_from_north() {
     );
     assert_eq!(layout.edge_mask(ivec2(0, 0), wall), Some(2 + 4 + 8));
     assert_eq!(layout.edge_mask(ivec2(1, 1), |pos, _| pos.x < 1), Some(8));
+}
+
+#[test]
+fn an_eight_way_path_across_a_room_stays_by_the_line() {
+    let (room, from, to) = (all_floor(14), ivec2(1, 6), ivec2(12, 5));
+    let mut finder = Pathfinder::new(Moves::Eight);
+    let path = finder.path(&room, from, to, passable).unwrap();
+    assert!(path.len() == 12 && path.iter().all(|pos| (5..=6).contains(&pos.y)));
+}
+
+#[test]
+fn sight_stops_where_two_walls_touch_at_a_corner() {
+    let layout = drawn(&["S.#.", "..#.", ".#G.", ".##.", "...."]);
+    let (start, goal) = layout.ends.unwrap();
+    for (from, to) in [(start, goal), (goal, start)] {
+        assert!(!layout.field_of_view(from, 9).unwrap().contains(to));
+    }
 }
 
 #[test]

@@ -12,11 +12,11 @@ use crate::{
     level::{Layout, Map},
     recipe::Recipe,
     rng::Rng,
-    steps::{End, Ends, Step},
+    steps::{End, Ends},
 };
 
 /// A recipe for each floor of a dungeon. Every floor starts on the tile where the one above has its
-/// goal, whatever their recipes and sizes.
+/// goal, whatever their recipes and sizes, but an end that a recipe pins stays where it is.
 ///
 /// ```
 /// use dungeon_gen::{Floors, Recipe};
@@ -126,49 +126,136 @@ impl Floors {
     fn draft(&self, seed: u64, floor: u32, stairs: Stairs, record: bool) -> Result<Draft, Error> {
         let recipe = self.recipe(floor);
         Layout::check_size(recipe.size)?;
-        let below = stairs.below.map(|pos| onto(recipe.size, pos));
-        if floor == 0 {
-            return self.top_floor(seed, below, record);
-        }
-        let above = stairs
-            .above
-            .map_or_else(|| self.stairs_into(seed, floor), Ok)?;
-        let start = onto(recipe.size, above);
-        let goal = below.filter(|&below| below != start);
-        let goal = goal.unwrap_or_else(|| self.stairs_out_of(seed, floor, start));
-        let ends = Ends {
-            start: End::At(start),
-            goal: End::At(goal),
+        let below = stairs
+            .below
+            .or_else(|| self.pinned_start(seed, floor.checked_add(1)?));
+        let below = below.map(|pos| onto(recipe.size, pos));
+        let has_open_start = recipe
+            .ends()
+            .is_some_and(|ends| ends.start == End::Farthest);
+        let above = (floor > 0 && has_open_start).then(|| {
+            let known = stairs.above.or_else(|| self.cornered(seed, floor - 1));
+            known.map_or_else(|| self.stairs_into(seed, floor), Ok)
+        });
+        let above = above.transpose()?.map(|pos| onto(recipe.size, pos));
+        let Some(start) = above.filter(|_| is_open(recipe)) else {
+            return self.with_own_ends(seed, floor, Stairs { above, below }, record);
         };
-        let runner = Runner::with_ends(recipe, Some(ends))?.recording(record);
-        runner.finish(Rng::stream(seed, "floor", floor.into()).bits())
+        // Stairs that the floor below has pinned give way if they leave no walk.
+        let is_apart = |&goal: &IVec2| {
+            if stairs.below.is_some() {
+                goal != start
+            } else {
+                are_apart(recipe, start, goal)
+            }
+        };
+        let goal = below
+            .filter(is_apart)
+            .or_else(|| self.cornered(seed, floor).filter(is_apart))
+            .unwrap_or_else(|| self.stairs_out_of(seed, floor, start));
+        self.crossing(floor, start, goal)?
+            .recording(record)
+            .finish(floor_seed(seed, floor))
     }
 
-    /// The recipe's own map, unless that leaves its goal where the floor below cannot start.
-    fn top_floor(&self, seed: u64, below: Option<IVec2>, record: bool) -> Result<Draft, Error> {
-        let recipe = self.recipe(0);
+    fn crossing(&self, floor: u32, start: IVec2, goal: IVec2) -> Result<Runner, Error> {
+        let ends = Ends::at([Some(start), Some(goal)]);
+        Ok(Runner::with_ends(self.recipe(floor), Some(ends))?.crossing())
+    }
+
+    /// The corner that the goal of `floor` moves to, if its usual stairs leave its vaults no room.
+    /// Only the usual stairs are asked, so that no floor depends on more than the one above.
+    fn cornered(&self, seed: u64, floor: u32) -> Option<IVec2> {
+        let recipe = self.recipe(floor);
+        let bulks = recipe.steps.iter().map(|step| step.contract().bulk as u64);
+        let is_crowded =
+            bulks.fold(0, u64::saturating_add) > recipe.size.as_u64vec2().element_product() / 8;
+        if floor == 0 || !is_crowded || !is_open(recipe) {
+            return None;
+        }
+        Layout::check_size(recipe.size).ok()?;
+        let start = onto(recipe.size, self.stairs_into(seed, floor).ok()?);
+        let goal = self.stairs_out_of(seed, floor, start);
+        let runner = self.crossing(floor, start, goal).ok()?;
+        runner.finish(floor_seed(seed, floor)).err()?;
+        let size = self.shared_size(floor).as_ivec2();
+        Some(IVec2::select(goal.cmplt(size / 2), IVec2::ONE, size - 2).clamp(IVec2::ZERO, size - 1))
+    }
+
+    /// The top floor, or one whose recipe pins an end: the recipe's own map, unless an end that it
+    /// leaves open has to move to meet a neighbour.
+    fn with_own_ends(
+        &self,
+        seed: u64,
+        floor: u32,
+        stairs: Stairs,
+        record: bool,
+    ) -> Result<Draft, Error> {
+        let (recipe, seed) = (self.recipe(floor), floor_seed(seed, floor));
         let draft = Runner::new(recipe)?.recording(record).finish(seed)?;
-        let (_, own) = draft.ends.expect("a checked layout has its ends");
-        let shared = self.shared_size(0);
-        let inside = own.min(shared.as_ivec2() - 2).max(IVec2::ZERO);
-        let goal = below.unwrap_or(IVec2::select(shared.cmplt(recipe.size), inside, own));
-        let ends = ends_of(recipe);
-        if goal == own || ends.goal != End::Farthest {
+        let (Some(own), Some((start, goal))) = (recipe.ends(), draft.ends) else {
+            return Ok(draft);
+        };
+        let shared = self.shared_size(floor);
+        let inside = goal.min(shared.as_ivec2() - 2).max(IVec2::ZERO);
+        let below = stairs
+            .below
+            .unwrap_or(IVec2::select(shared.cmplt(recipe.size), inside, goal));
+        let meet = |end: End, own: IVec2, wanted: Option<IVec2>, other: Option<IVec2>| {
+            let moves = |&to: &IVec2| {
+                end == End::Farthest
+                    && to != own
+                    && other.is_none_or(|other| are_apart(recipe, to, other))
+            };
+            wanted.filter(moves).map_or(end, End::At)
+        };
+        let ends = Ends {
+            start: meet(own.start, start, stairs.above, Some(goal)),
+            goal: meet(
+                own.goal,
+                goal,
+                Some(below),
+                Some(start).filter(|_| own.start != End::Farthest),
+            ),
+        };
+        if ends == own {
             return Ok(draft);
         }
-        let ends = Ends {
-            goal: End::At(goal),
-            ..ends
-        };
         Runner::with_ends(recipe, Some(ends))?
             .recording(record)
             .finish(seed)
     }
 
-    /// The goal of the floor above `floor`, for which only the top floor has to be made.
+    /// The start of `floor`, if its recipe pins that and differs from the one above.
+    fn pinned_start(&self, seed: u64, floor: u32) -> Option<IVec2> {
+        let recipe = self.recipe(floor);
+        let is_pinned = recipe.ends().is_none_or(|ends| ends.start != End::Farthest);
+        if !is_pinned || recipe == self.recipe(floor - 1) {
+            return None;
+        }
+        Some(
+            Runner::new(recipe)
+                .ok()?
+                .finish(floor_seed(seed, floor))
+                .ok()?
+                .ends?
+                .0,
+        )
+    }
+
+    /// The usual goal of the floor above `floor`. Only the nearest floor with ends of its own is made.
     fn stairs_into(&self, seed: u64, floor: u32) -> Result<IVec2, Error> {
-        let mut stairs = self.generate(seed, 0)?.goal();
-        let mut above = 1;
+        let lasts = self
+            .ranges
+            .iter()
+            .flat_map(|(range, _)| [range.start().wrapping_sub(1), *range.end()]);
+        let anchors = lasts
+            .chain([floor - 1])
+            .filter(|&above| above < floor && !is_open(self.recipe(above)));
+        let anchor = anchors.max().unwrap_or(0);
+        let made = self.with_own_ends(seed, anchor, Stairs::default(), false)?;
+        let (_, mut stairs) = made.ends.expect("a checked layout has its ends");
+        let mut above = anchor + 1;
         while above < floor {
             // Among floors of one size, stairs are back on the same side after every second one.
             let alike = self.last_alike(above).min(floor) - above;
@@ -230,10 +317,20 @@ fn onto(size: UVec2, pos: IVec2) -> IVec2 {
         .max(IVec2::ZERO)
 }
 
-fn ends_of(recipe: &Recipe) -> Ends {
-    let own = recipe.steps.iter().find_map(|step| match step {
-        Step::Ends(ends) => Some(*ends),
-        _ => None,
-    });
-    own.unwrap_or_default()
+/// Whether the recipe leaves both ends open.
+fn is_open(recipe: &Recipe) -> bool {
+    recipe.ends() == Some(Ends::FARTHEST)
+}
+
+/// Whether stairs at `a` and `b` leave some of the map between them.
+fn are_apart(recipe: &Recipe, a: IVec2, b: IVec2) -> bool {
+    a.chebyshev_distance(b) > recipe.size.max_element() / 4
+}
+
+fn floor_seed(seed: u64, floor: u32) -> u64 {
+    if floor == 0 {
+        seed
+    } else {
+        Rng::stream(seed, "floor", floor.into()).bits()
+    }
 }

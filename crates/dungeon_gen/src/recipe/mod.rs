@@ -1,6 +1,7 @@
 //! A size and a list of steps, for one floor or many.
 
 mod floors;
+mod order;
 mod presets;
 mod runner;
 
@@ -12,7 +13,7 @@ use crate::{
     draft::Replay,
     error::Error,
     level::{Layout, Map},
-    steps::{Ends, EndsUse, Step},
+    steps::{Ends, Step},
 };
 
 /// How to make a map: plain data that can be edited, stored and used with any seed.
@@ -47,7 +48,7 @@ impl Recipe {
         }
     }
 
-    /// UnionFind the size in tiles.
+    /// Sets the size in tiles.
     #[must_use]
     pub fn with_size(mut self, width: u32, height: u32) -> Self {
         self.size = UVec2::new(width, height);
@@ -64,27 +65,30 @@ impl Recipe {
     /// Says where start and goal go, in place of what the recipe said before.
     #[must_use]
     pub fn with_ends(mut self, ends: Ends) -> Self {
-        let is_pinned = ends != Ends::FARTHEST;
-        let place = self
-            .steps
-            .iter()
-            .position(|step| match step.contract().ends {
-                EndsUse::Places | EndsUse::Needs | EndsUse::Follows => true,
-                EndsUse::AvoidsPinned => is_pinned,
-                EndsUse::None => false,
-            });
-        self.steps
-            .retain(|step| step.contract().ends != EndsUse::Places);
-        self.steps
-            .insert(place.unwrap_or(self.steps.len()), ends.into());
+        let place = order::place_for(ends, &self.steps);
+        self.steps.retain(|step| !matches!(step, Step::Ends(_)));
+        self.steps.insert(place, ends.into());
         self
     }
 
-    /// Makes the map of `seed`.
+    /// Where start and goal go, unless a custom step places them.
+    fn ends(&self) -> Option<Ends> {
+        match self.steps.iter().find(|step| runner::places_ends(step)) {
+            Some(Step::Ends(ends)) => Some(*ends),
+            Some(_) => None,
+            None => Some(match self.steps.first() {
+                Some(Step::Drawing(drawing)) => Ends::at(drawing.ends()),
+                _ => Ends::FARTHEST,
+            }),
+        }
+    }
+
+    /// Makes the map of `seed`: the first of its layouts that keeps every step's promise.
     ///
     /// # Errors
     ///
-    /// If the size or a parameter is out of range, or the steps do not lead to a valid [`Map`].
+    /// If the size or a parameter is out of range, or none of the seed's
+    /// [layouts](crate::MAX_LAYOUTS) is a valid [`Map`].
     pub fn generate(&self, seed: u64) -> Result<Map, Error> {
         Ok(Map::checked(
             Runner::new(self)?.finish(seed)?.layout,
@@ -94,8 +98,8 @@ impl Recipe {
     }
 
     /// Makes one floor of the dungeon of `seed`. Floor 0 is the map of [`Recipe::generate`], and
-    /// every other starts where the floor above has its goal. Any floor takes about as long as two
-    /// maps, however deep it is. [`Floors`] gives floors recipes of their own.
+    /// every other starts where the floor above has its goal, unless the recipe pins an end. Any
+    /// floor takes about as long as three maps, however deep it is. [`Floors`] gives floors recipes of their own.
     ///
     /// # Errors
     ///
@@ -113,7 +117,7 @@ impl Recipe {
         Floors::new(self.clone()).record_between(seed, floor, Stairs::default())
     }
 
-    /// The draft as the first step called `step` leaves it, unchecked.
+    /// The draft as the first step called `step` leaves it on the seed's first layout, unchecked.
     ///
     /// # Errors
     ///

@@ -1,22 +1,42 @@
-//! Running a recipe's steps. It knows each step only by its contract.
+//! Running a recipe's steps until a layout keeps all their promises. It knows each step only by its
+//! contract.
 
 use glam::UVec2;
 
+use super::{Recipe, order};
 use crate::{
-    MAX_STEPS,
-    draft::{Draft, Recorder, Zoom},
+    MAX_LAYOUTS, MAX_SPAWNS, MAX_STEPS,
+    draft::{Draft, Recorder, Zoom, too_many_spawns},
     error::{Error, StepError},
     level::{Layout, check},
-    recipe::Recipe,
     rng::Rng,
-    steps::{Ends, EndsUse, Scale, Step},
+    steps::{Amount, Ends, EndsUse, Scale, Step, Turn, is_stroll, lengthen_walk},
 };
+
+/// A smaller map may have no room for a long walk between two given stairs.
+const MIN_CROSSING_SIDE: u32 = 16;
 
 pub(super) struct Runner {
     size: UVec2,
     /// With the ends spelt out.
     steps: Vec<Step>,
     records: bool,
+    /// Whether the ends are stairs that the recipe did not choose, so that the walk must be long.
+    is_crossing: bool,
+}
+
+/// One try at a map.
+struct Attempt<'a> {
+    seed: u64,
+    /// Places in the recipe.
+    order: &'a [usize],
+    is_first: bool,
+}
+
+struct Failure {
+    error: Error,
+    /// Whether another layout may do better.
+    is_unlucky: bool,
 }
 
 impl Runner {
@@ -30,23 +50,34 @@ impl Runner {
         if !(1..=MAX_STEPS).contains(&recipe.steps.len()) {
             return Err(Error::StepCount(recipe.steps.len()));
         }
+        order::check(&recipe.steps)?;
         let has_ends = recipe.steps.iter().any(places_ends);
-        let Recipe { size, steps } = match ends.or((!has_ends).then_some(Ends::FARTHEST)) {
+        let Recipe { size, steps } = match ends.or_else(|| recipe.ends().filter(|_| !has_ends)) {
             Some(ends) => recipe.clone().with_ends(ends),
             None => recipe.clone(),
         };
-        Ok(Self {
+        let runner = Self {
             size,
             steps,
             records: false,
-        })
+            is_crossing: false,
+        };
+        runner.check_spawn_count(None)?;
+        Ok(runner)
     }
 
     pub fn recording(self, records: bool) -> Self {
         Self { records, ..self }
     }
 
-    /// Runs the steps up to the first called `name`, and checks nothing.
+    pub fn crossing(self) -> Self {
+        Self {
+            is_crossing: self.size.min_element() >= MIN_CROSSING_SIDE,
+            ..self
+        }
+    }
+
+    /// Runs the steps of the first layout up to the first called `name`, and checks nothing.
     pub fn stop_after(mut self, seed: u64, name: &str) -> Result<Draft, Error> {
         let Some(last) = self.steps.iter().position(|step| step.name() == name) else {
             return Err(Error::UnknownStep {
@@ -59,65 +90,169 @@ impl Runner {
             });
         };
         self.steps.truncate(last + 1);
-        Ok(self.run(seed)?.0)
+        let attempt = Attempt {
+            seed,
+            order: &self.first_order(),
+            is_first: true,
+        };
+        self.run(&attempt).map_err(|failure| failure.error)
     }
 
-    /// Runs all steps and checks the result.
+    /// The first layout of `seed` that passes every check.
     pub fn finish(&self, seed: u64) -> Result<Draft, Error> {
-        let (draft, locks_disturbed) = self.run(seed)?;
-        check::features(&draft)?;
-        if draft.is_known_connected() {
-            debug_assert_eq!(check::connected(&draft), Ok(()));
-        } else {
-            check::connected(&draft)?;
+        let first = self.first_order();
+        let (mut tidy, mut failures) = (Vec::new(), Vec::new());
+        let budget = ((1 << 25) / self.size.element_product()).clamp(8, MAX_LAYOUTS);
+        for layout in 0..budget {
+            if layout == 1 {
+                tidy = order::tidied(&self.steps, &first);
+            }
+            // Where the order was at fault, the same rock gets a second chance.
+            let is_new = layout > 1 || layout == 1 && tidy == first;
+            let attempt = Attempt {
+                seed: if is_new {
+                    Rng::stream(seed, "layout", layout.into()).bits()
+                } else {
+                    seed
+                },
+                order: if layout == 0 { &first } else { &tidy },
+                is_first: layout == 0,
+            };
+            match self.run(&attempt).and_then(|draft| self.check(draft)) {
+                Ok(draft) => return Ok(draft),
+                Err(failure) if failure.is_unlucky => failures.push(failure.error),
+                Err(failure) => return Err(failure.error),
+            }
         }
-        if locks_disturbed {
-            check::keys_can_be_fetched(&draft)?;
-            check::locks_are_needed(&draft)?;
-        }
-        Ok(draft)
+        Err(commonest(failures))
     }
 
-    /// Also says whether a wall may have moved since the locks were placed. Until then they are
-    /// right by construction.
-    fn run(&self, seed: u64) -> Result<(Draft, bool), Error> {
-        let mut draft = Draft::new(self.size, self.zoom(), self.records.then(Recorder::new));
-        let mut locks_disturbed = false;
-        for (place, step) in self.steps.iter().enumerate() {
-            let mut rng = Rng::stream(seed, step.name(), self.namesakes(place) as u64);
+    fn zoom(&self) -> Option<(usize, Zoom)> {
+        let (place, factor) = order::magnifier(&self.steps)?;
+        Some((place, Zoom::new(self.size, factor)?))
+    }
+
+    fn first_order(&self) -> Vec<usize> {
+        order::as_written(&self.steps, self.zoom().map(|(place, _)| place))
+    }
+
+    fn run(&self, attempt: &Attempt) -> Result<Draft, Failure> {
+        let zoom = self.zoom().map(|(_, zoom)| zoom);
+        let mut draft = Draft::new(self.size, zoom, self.records.then(Recorder::new));
+        if !attempt.is_first {
+            draft.clearance = self.widest();
+        }
+        let last_to_dig = attempt.order.iter().rfind(|&&place| {
+            let contract = self.steps[place].contract();
+            contract.moves_walls && (attempt.is_first || contract.turn != Turn::Trim)
+        });
+        for &place in attempt.order {
+            let step = &self.steps[place];
+            let mut rng = Rng::stream(
+                attempt.seed,
+                step.name(),
+                order::namesakes(&self.steps, place) as u64,
+            );
+            draft.promises.step = place;
             if let Err(cause) = step.run(&mut draft, &mut rng) {
-                return Err(self.blame(place, cause, &draft));
+                return Err(Failure {
+                    error: self.blame(place, cause, &draft),
+                    is_unlucky: draft.is_unlucky,
+                });
             }
-            locks_disturbed |= step.contract().moves_walls && !draft.locks.is_empty();
+            if last_to_dig == Some(&place) {
+                self.finish_digging(&mut draft, attempt.seed)?;
+            }
+            if attempt.order.last() == Some(&place) {
+                draft.add_last_touches();
+            }
             if let Some(recorder) = &mut draft.recorder {
                 recorder.end_stage(step.name(), &draft.layout);
             }
         }
-        Ok((draft, locks_disturbed))
+        Ok(draft)
     }
 
-    /// The magnification that thin walls call for, if every step until then can work on a small
-    /// draft.
-    fn zoom(&self) -> Option<Zoom> {
-        let mut has_thin_walls = false;
-        for step in &self.steps {
-            match step.contract().scale {
-                Scale::ThinWalls => has_thin_walls = true,
-                Scale::Any => {}
-                Scale::Magnifies(factor) if has_thin_walls => return Zoom::new(self.size, factor),
-                Scale::Magnifies(_) | Scale::Fixed => break,
+    /// Keeps by construction what a large map would hardly ever keep by luck.
+    fn finish_digging(&self, draft: &mut Draft, seed: u64) -> Result<(), Failure> {
+        let mut rng = Rng::stream(seed, "mend", 0);
+        draft.mend(&mut rng);
+        if self.is_crossing && draft.ends.is_some() {
+            let what = "a walk of at least 60% of its longest between its stairs";
+            draft.promises.step = self.steps.iter().position(places_ends).unwrap_or(0);
+            if !is_stroll(draft) || lengthen_walk(draft, &mut rng) {
+                draft.promises.kept(what, |draft| !is_stroll(draft));
+                draft.mend(&mut rng);
+            } else {
+                draft.promises.owed(what, |_| false);
             }
         }
-        None
+        self.check_spawn_count(Some(draft))
+            .map_err(|error| Failure {
+                error,
+                is_unlucky: false,
+            })
     }
 
-    /// How many steps of the same name come before the one at `place`.
-    fn namesakes(&self, place: usize) -> usize {
-        let name = self.steps[place].name();
-        self.steps[..place]
-            .iter()
-            .filter(|other| other.name() == name)
-            .count()
+    fn check(&self, draft: Draft) -> Result<Draft, Failure> {
+        let unlucky = |error| Failure {
+            error,
+            is_unlucky: true,
+        };
+        let flaws = || {
+            check::features(&draft)?;
+            if draft.is_known_connected() {
+                debug_assert_eq!(check::connected(&draft), Ok(()));
+            } else {
+                check::connected(&draft)?;
+            }
+            // The `locks` step's own are right by construction, until a wall moves.
+            if draft.locks_held_at != Some(draft.promises.changes()) {
+                check::keys_can_be_fetched(&draft)?;
+                check::locks_are_needed(&draft)?;
+            }
+            Ok(())
+        };
+        flaws().map_err(|flaw| unlucky(Error::Invalid(flaw)))?;
+        if let Some((place, what)) = draft.broken_promise() {
+            let name = self.steps[place].name();
+            let advice = format!(
+                "the finished map does not have {what}; put `{name}` after the steps that dig, or use a larger size"
+            );
+            return Err(unlucky(order::blame(
+                &self.steps,
+                place,
+                StepError::new("steps", advice),
+            )));
+        }
+        Ok(draft)
+    }
+
+    /// Refuses too many spawn points before any is placed. Densities count once there is a `draft`.
+    fn check_spawn_count(&self, draft: Option<&Draft>) -> Result<(), Error> {
+        let mut count = 0;
+        for (place, step) in self.steps.iter().enumerate() {
+            count += match (step.contract().spawns, draft) {
+                (Some(Amount::Count(count)), _) => u64::from(count),
+                (Some(density), Some(draft)) if draft.cell_count() > MAX_SPAWNS => {
+                    density.target(draft).unwrap_or(0) as u64
+                }
+                _ => 0,
+            };
+            if count > MAX_SPAWNS as u64 {
+                return Err(order::blame(&self.steps, place, too_many_spawns()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The width that the finished map will have.
+    fn widest(&self) -> i32 {
+        let width = |step: &Step| match step.contract().scale {
+            Scale::Magnifies(width) => width as i32,
+            _ => 1,
+        };
+        self.steps.iter().map(width).fold(1, i32::max)
     }
 
     fn blame(&self, place: usize, cause: StepError, draft: &Draft) -> Error {
@@ -127,14 +262,36 @@ impl Runner {
         let culprit =
             suspects.find_map(|place| Some((place, self.steps[place].contract().why_no_floor()?)));
         let (place, cause) = culprit.unwrap_or((place, cause));
-        Error::Step {
-            step: self.steps[place].name().to_owned(),
-            earlier: self.namesakes(place),
-            cause,
-        }
+        order::blame(&self.steps, place, cause)
     }
 }
 
-fn places_ends(step: &Step) -> bool {
+pub(super) fn places_ends(step: &Step) -> bool {
     step.contract().ends == EndsUse::Places
+}
+
+/// The last error of the kind that most layouts failed with.
+fn commonest(failures: Vec<Error>) -> Error {
+    let is_alike = |a: &Error, b: &Error| match (a, b) {
+        (
+            Error::Step {
+                step: a, cause: x, ..
+            },
+            Error::Step {
+                step: b, cause: y, ..
+            },
+        ) => (a, x.parameter) == (b, y.parameter),
+        (Error::Invalid(a), Error::Invalid(b)) => {
+            std::mem::discriminant(a) == std::mem::discriminant(b)
+        }
+        _ => false,
+    };
+    let commonest = failures
+        .iter()
+        .max_by_key(|a| failures.iter().filter(|b| is_alike(a, b)).count());
+    let mut error = commonest.expect("the budget is never 0").clone();
+    if let Error::Step { cause, .. } = &mut error {
+        cause.advice += &format!(" ({} layouts were tried)", failures.len());
+    }
+    error
 }

@@ -38,6 +38,33 @@ impl Flood {
         self.rings.push(0);
     }
 
+    /// Measures from `sources` over the members of `open`, whatever their tiles.
+    pub fn sweep_within(
+        &mut self,
+        grid: &Grid,
+        open: &Bits,
+        sources: impl IntoIterator<Item = usize>,
+    ) {
+        self.reset(grid, |_| false);
+        open.iter().for_each(|cell| self.set_open(cell, true));
+        self.spread(grid, sources);
+    }
+
+    /// The cells from `nearest` to `farthest` steps away, as a set.
+    pub fn set_between(&self, grid: &Grid, nearest: usize, farthest: usize) -> Bits {
+        Bits::of(
+            grid,
+            self.between(nearest, farthest)
+                .iter()
+                .map(|&cell| cell as usize),
+        )
+    }
+
+    /// The steps to `cell`, if it was reached.
+    pub fn steps_to(&self, cell: usize) -> Option<usize> {
+        Some(self.farthest(|reached| reached == cell)?.1)
+    }
+
     /// Lets the search into a cell that it has not reached, or keeps it out.
     pub fn set_open(&mut self, cell: usize, open: bool) {
         self.open[cell] = u8::from(open);

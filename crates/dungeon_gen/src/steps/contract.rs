@@ -1,7 +1,11 @@
 //! What a step needs and what it does: all that the runner knows about it.
 
 use crate::{
-    draft::Draft, error::StepError, grid::Bits, search::Flood, steps::common::not_connected,
+    draft::Draft,
+    error::StepError,
+    grid::Bits,
+    search::Flood,
+    steps::common::{Amount, not_connected},
 };
 
 /// What a step needs from the steps before it, and what it does to the map. Every step has one,
@@ -35,12 +39,46 @@ use crate::{
 pub struct Contract {
     pub(crate) ends: EndsUse,
     /// The parameter to blame, and the advice, on a map without rooms.
-    rooms: Option<(&'static str, &'static str)>,
+    pub(crate) rooms: Option<(&'static str, &'static str)>,
+    /// If not, it is enough that an earlier step may have made rooms.
+    needs_a_room: bool,
     needs_connected: bool,
     pub(crate) moves_walls: bool,
     floor: FloorAfter,
     pub(crate) scale: Scale,
     if_no_floor: Option<NoFloor>,
+    pub(crate) turn: Turn,
+    pub(crate) rooms_after: RoomsAfter,
+    /// It starts from solid rock, whatever came before.
+    pub(crate) replaces: bool,
+    /// How many spawn points it is sure to ask for.
+    pub(crate) spawns: Option<Amount>,
+    /// About how many tiles it needs in large pieces that hold no end.
+    pub(crate) bulk: usize,
+}
+
+/// When a step runs best. Later layouts go by this, where the recipe's own order breaks a promise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Turn {
+    Dig,
+    /// Ends and doors, which need the finished walls.
+    Fit,
+    Lock,
+    People,
+    /// It keeps the ways to what has been placed, so it stays after all that it came after.
+    Trim,
+    /// A custom step may rely on anything, so no step passes it.
+    Fixed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RoomsAfter {
+    AsBefore,
+    Added,
+    /// Vaults, or whatever a custom step does.
+    AddedForGood,
+    /// All but vaults, and their doors.
+    Erased,
 }
 
 /// The parameter that leaves no floor, and what to use instead.
@@ -88,11 +126,17 @@ impl Contract {
     pub const DIGS: Self = Self {
         ends: EndsUse::None,
         rooms: None,
+        needs_a_room: false,
         needs_connected: false,
         moves_walls: true,
         floor: FloorAfter::Unknown,
         scale: Scale::Fixed,
         if_no_floor: None,
+        turn: Turn::Dig,
+        rooms_after: RoomsAfter::AsBefore,
+        replaces: false,
+        spawns: None,
+        bulk: 0,
     };
 
     /// Leaves every way as it is, and needs nothing.
@@ -105,6 +149,13 @@ impl Contract {
     #[must_use]
     pub const fn needing_ends(self) -> Self {
         self.using_ends(EndsUse::Needs)
+    }
+
+    /// Places start and goal, on every floor, with [`Draft::set_ends`]. The recipe then needs no
+    /// `ends` step.
+    #[must_use]
+    pub const fn placing_ends(self) -> Self {
+        self.using_ends(EndsUse::Places)
     }
 
     /// Runs only on a map with rooms.
@@ -130,7 +181,16 @@ impl Contract {
     ) -> Self {
         Self {
             rooms: Some((parameter, advice)),
+            needs_a_room: true,
             ..self
+        }
+    }
+
+    /// As `needing_rooms`, but content with a layout that happens to have none.
+    pub(crate) const fn using_rooms(self) -> Self {
+        Self {
+            needs_a_room: false,
+            ..self.needing_rooms()
         }
     }
 
@@ -158,6 +218,32 @@ impl Contract {
 
     pub(crate) const fn at_scale(self, scale: Scale) -> Self {
         Self { scale, ..self }
+    }
+
+    pub(crate) const fn in_turn(self, turn: Turn) -> Self {
+        Self { turn, ..self }
+    }
+
+    pub(crate) const fn with_rooms(self, rooms_after: RoomsAfter) -> Self {
+        Self {
+            rooms_after,
+            ..self
+        }
+    }
+
+    pub(crate) const fn replacing(self) -> Self {
+        Self {
+            replaces: true,
+            ..self
+        }
+    }
+
+    pub(crate) const fn spawning(self, spawns: Option<Amount>) -> Self {
+        Self { spawns, ..self }
+    }
+
+    pub(crate) const fn taking(self, bulk: usize) -> Self {
+        Self { bulk, ..self }
     }
 
     pub(crate) const fn blamed_for(self, if_no_floor: Option<NoFloor>) -> Self {
@@ -188,6 +274,10 @@ impl Contract {
     ) -> Result<(), StepError> {
         self.check_needs(draft)?;
         let was_connected = draft.is_known_connected();
+        // Before the step, so that what it promises counts as tested.
+        if self.moves_walls {
+            draft.promises.note_change();
+        }
         step(draft)?;
         if self.floor == FloorAfter::Connected
             || self.floor == FloorAfter::AsBefore && was_connected
@@ -203,14 +293,17 @@ impl Contract {
                 "this step needs a start and a goal; put `ends` before it, after the generator";
             return Err(StepError::new("steps", advice));
         }
-        if let Some((parameter, advice)) = self.rooms.filter(|_| draft.rooms.is_empty()) {
-            return Err(StepError::new(parameter, advice));
+        if let Some((parameter, advice)) = self
+            .rooms
+            .filter(|_| self.needs_a_room && draft.rooms.is_empty())
+        {
+            return Err(draft.bad_luck(StepError::new(parameter, advice)));
         }
         if self.needs_connected && !draft.is_known_connected() {
             let mut flood = Flood::default();
             flood.sweep(draft, Bits::walkable(draft).first_from(0));
             if flood.missed().is_some() {
-                return Err(not_connected());
+                return Err(draft.bad_luck(not_connected()));
             }
             draft.vouch_connected();
         }

@@ -2,7 +2,13 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::{draft::Draft, error::StepError, grid::Bits, rng::Rng, steps::contract::Contract};
+use crate::{
+    draft::Draft,
+    error::StepError,
+    grid::Bits,
+    rng::Rng,
+    steps::contract::{Contract, RoomsAfter, Turn},
+};
 
 /// A step of your own.
 ///
@@ -40,7 +46,8 @@ pub trait CustomStep: Send + Sync + 'static {
     ///
     /// # Errors
     ///
-    /// Whatever the step cannot do, with advice on what would work.
+    /// Whatever the step cannot do, with advice on what would work. The seed's next layout is then
+    /// tried, and the error stands if none works.
     fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError>;
 }
 
@@ -59,13 +66,19 @@ impl Custom {
     }
 
     pub(super) fn contract(&self) -> Contract {
-        self.0.contract()
+        self.0
+            .contract()
+            .in_turn(Turn::Fixed)
+            .with_rooms(RoomsAfter::AddedForGood)
     }
 
     pub(super) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         // Checks are skipped on the word of a contract, so this one is held to it.
         let before = (!self.contract().moves_walls).then(|| Bits::walkable(draft));
-        self.0.run(draft, rng)?;
+        self.0
+            .run(draft, rng)
+            .map_err(|error| draft.bad_luck(error))?;
+        draft.promises.note_change();
         if before.is_some_and(|before| before.words != Bits::walkable(draft).words) {
             let advice = "the step dug or built, but is declared `FURNISHES`; use `Contract::DIGS`";
             return Err(StepError::new("contract", advice));

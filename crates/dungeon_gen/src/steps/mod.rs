@@ -2,7 +2,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | start a map | [`Automaton`], [`Noise`], [`Bsp`], [`Accretion`] (these replace all that came before) |
+//! | start a map | [`Automaton`], [`Noise`], [`Bsp`], [`Accretion`], [`Drawing`] (only as the first step) |
 //! | dig into it | [`Maze`], [`Rooms`], [`Corridors`], [`Drunkard`], [`Vaults`] |
 //! | reshape it | [`Smooth`], [`Step::Rim`], [`Connect`], [`Loops`], [`Prune`], [`Widen`], [`Step::Diagonals`], [`Lakes`] |
 //! | furnish it | [`Doors`], [`Ends`], [`Locks`], [`Spawns`] |
@@ -14,14 +14,23 @@ mod common;
 mod contract;
 mod custom;
 mod furnish;
+#[cfg(feature = "serde")]
+mod registry;
 mod shape;
 
-pub use carve::{Accretion, Automaton, Bsp, Corridors, Drunkard, Maze, MazeMethod, Noise, Rooms};
+pub use carve::{
+    Accretion, Automaton, Bsp, Corridors, Drawing, Drunkard, Maze, MazeMethod, Noise, Rooms,
+};
 pub use common::{Amount, ConnectMethod};
+pub(crate) use common::{is_stroll, lengthen_walk};
 pub use contract::Contract;
-pub(crate) use contract::{EndsUse, Scale};
+pub(crate) use contract::{EndsUse, RoomsAfter, Scale, Turn};
 pub use custom::{Custom, CustomStep};
 pub use furnish::{Doors, End, Ends, Locks, Place, Spawns, Vault, Vaults};
+#[cfg(feature = "serde")]
+pub(crate) use registry::ReadStep;
+#[cfg(feature = "serde")]
+pub use registry::StepRegistry;
 pub use shape::{Connect, Lakes, Loops, Prune, Smooth, Widen};
 use shape::{diagonals, rim};
 
@@ -112,5 +121,5 @@ steps! {
     Automaton "automaton", Maze "maze", Noise "noise", Smooth "smooth", Rooms "rooms",
     Corridors "corridors", Bsp "bsp", Drunkard "drunkard", Accretion "accretion",
     Connect "connect", Loops "loops", Prune "prune", Widen "widen", Lakes "lakes",
-    Vaults "vaults", Doors "doors", Ends "ends", Locks "locks", Spawns "spawns",
+    Vaults "vaults", Doors "doors", Ends "ends", Locks "locks", Spawns "spawns", Drawing "drawing",
 }

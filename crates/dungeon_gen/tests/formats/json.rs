@@ -48,8 +48,8 @@ fn every_preset_comes_back_with_its_edits_also_inside_a_games_own_file() {
 #[test]
 fn a_file_that_lies_is_refused_with_the_cause() {
     for (field, value, expected) in [
-        ("/version", json!(2), "format version 2"),
-        ("/seed", json!(7), "expected a string"),
+        ("/version", json!(3), "format version 3"),
+        ("/seed", json!(-7), "`seed` must be a whole number"),
         ("/seed", json!("-1"), "`seed` must be a number"),
         ("/size", json!([60000, 60000]), "cannot be 60000x60000"),
         ("/size", json!([8192, 8192]), "says 8192 rows"),
@@ -102,4 +102,19 @@ proptest::proptest! {
             assert_eq!(Map::from_json(&map.to_json().unwrap()), Ok(map));
         }
     }
+}
+
+#[test]
+fn a_seed_may_be_a_number_and_a_list_is_read() {
+    let maps = [7, u64::MAX].map(|seed| dungeon_gen::Recipe::maze().generate(seed).unwrap());
+    let json = maps.each_ref().map(|map| {
+        map.to_json()
+            .unwrap()
+            .replace(&format!("\"{}\"", map.seed()), &map.seed().to_string())
+    });
+    assert_eq!(
+        Map::list_from_json(&format!("[{}]", json.join(","))).unwrap(),
+        maps
+    );
+    assert_eq!(Map::list_from_json(&json[0]).unwrap(), maps[..1]);
 }

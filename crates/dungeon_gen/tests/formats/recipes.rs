@@ -1,5 +1,5 @@
 use dungeon_gen::{
-    CustomStep, Draft, Recipe, Rng, Step, StepError,
+    CustomStep, Draft, Pockets, Recipe, Rng, Step, StepError, StepRegistry, Symbol,
     format::{MAX_RECIPE_BYTES, Problem},
     steps::{Amount, Corridors, Doors, End, Ends, Locks, Place, Rooms, Spawns, Vault, Vaults},
 };
@@ -124,6 +124,30 @@ fn mistakes_get_a_place_and_what_would_work() {
             "(version: 2, novelty: 1)",
             "line 1, column 11: the file has format version 2",
         ),
+        (
+            "(steps: [maze, locks(2)])",
+            "line 1, column 22: name the parameter, as in `locks(count: 2)`",
+        ),
+        (
+            "(steps: [spawns(amount: 5)])",
+            "line 1, column 25: write `amount: count(5)`",
+        ),
+        (
+            "(steps: [spawns(amount: 0.02)])",
+            "line 1, column 25: write `amount: density(0.02)`",
+        ),
+        (
+            "(steps: [ends(start: (1, 1))])",
+            "line 1, column 22: write `start: at(1, 1)`",
+        ),
+        (
+            "(steps: [rooms(max_size: 5.0)])",
+            "line 1, column 27: `max_size` takes a whole number",
+        ),
+        (
+            "(steps: [maze(method: 2)])",
+            "line 1, column 23: `method` takes a name",
+        ),
         ("steps: [maze]", "line 1, column 1: a recipe looks like"),
         ("", "line 1, column 1: a recipe looks like"),
     ] {
@@ -137,15 +161,11 @@ fn a_misdrawn_vault_gets_its_place_in_the_file() {
     for (row, expected) in [
         (
             "#..?..#",
-            "line 15, column 28: vault `crypt`: '?' is unknown",
-        ),
-        (
-            "#....#",
-            "line 15, column 31: vault `crypt`: this row has 6",
+            "line 15, column 28: vault `crypt`: '?' is not a tile",
         ),
         (
             "##....#",
-            "line 14, column 26: vault `crypt`: this tile cannot",
+            "line 14, column 26: vault `crypt`: this tile touches the rest only diagonally",
         ),
     ] {
         let file = SAMPLE.replace("#.....#", row).replace("#$.~", "#$#~");
@@ -158,9 +178,9 @@ fn a_misdrawn_vault_gets_its_place_in_the_file() {
         }
     }
     for (drawing, expected) in [
-        ("#?+", "line 1, column 48: vault `é`: '?' is unknown"),
+        ("#?+", "line 1, column 48: vault `é`: '?' is not a tile"),
         ("###", "line 1, column 46: vault `é`: it has no entrance"),
-        ("#+\\n#?", "vault `é`, line 2, column 2: '?' is unknown"),
+        ("#+\\n#?", "vault `é`, line 2, column 2: '?' is not a tile"),
     ] {
         let file = format!("(steps: [vaults(vaults: [(name: \"é\", drawing:\"{drawing}\")])])");
         assert!(
@@ -213,4 +233,61 @@ proptest::proptest! {
             Err(error) => assert!(error.to_string().contains("line "), "{error}"),
         }
     }
+}
+
+#[test]
+fn markers_and_legends_survive_toml_and_may_be_written_as_strings() {
+    let vault = Vault::default()
+        .with_symbol('x', Symbol::Outside)
+        .with_pockets(Pockets::Fill);
+    for recipe in [every_step(), Recipe::cave().with_step(Vaults::new([vault]))] {
+        assert_eq!(
+            toml::from_str::<Recipe>(&toml::to_string(&recipe).unwrap()).unwrap(),
+            recipe
+        );
+        assert_eq!(Recipe::from_ron(&recipe.to_ron().unwrap()), Ok(recipe));
+    }
+    assert_eq!(
+        Recipe::from_ron(&SAMPLE.replace("'$'", "\"$\"")),
+        Recipe::from_ron(SAMPLE)
+    );
+    assert!(complaint(&SAMPLE.replace("'$'", "\"$$\"")).contains("expected one character"));
+}
+
+#[test]
+fn a_registered_step_is_read_with_its_parameters() {
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    struct Named {
+        name: Option<String>,
+    }
+    impl CustomStep for Named {
+        fn name(&self) -> &str {
+            self.name.as_deref().unwrap_or("plain")
+        }
+
+        fn run(&self, _: &mut Draft, _: &mut Rng) -> Result<(), StepError> {
+            Ok(())
+        }
+    }
+    let mut registry = StepRegistry::default();
+    registry.register::<Named>("moat");
+    let read = |steps: &str| Recipe::from_ron_with(&format!("(steps: [{steps}])"), &registry);
+    let steps = read("maze, moat, moat(name: \"deep\"), rim, moat()")
+        .unwrap()
+        .steps;
+    assert!(
+        steps
+            .iter()
+            .map(Step::name)
+            .eq(["maze", "plain", "deep", "rim", "plain"])
+    );
+    for (steps, advice) in [("mote", "diagonals, moat"), ("moat(depth: 3)", "`depth`")] {
+        let error = read(steps).unwrap_err().to_string();
+        assert!(
+            error.starts_with("line 1, column ") && error.contains(advice),
+            "{error}"
+        );
+    }
+    assert!(complaint("(steps: [moat])").contains("there is no step `moat`"));
 }

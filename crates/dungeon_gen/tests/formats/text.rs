@@ -51,21 +51,25 @@ fn a_used_key_is_left_out_and_later_letters_move_up() {
 #[test]
 fn mistakes_get_a_place_and_advice_for_a_typed_map() {
     for (text, expected) in [
-        ("S..\n.G\n...", "line 2, column 3: this row has 2 tiles"),
-        ("S..\n.G..", "line 2, column 4: this row has 4 tiles"),
         ("\n\n  S.\n  G?", "line 4, column 4: '?' is not a tile"),
         ("S.\nG█", "line 2, column 2: '█' is not a tile"),
         ("Sé\nG..", "line 1, column 2: 'é' is not a tile"),
-        ("S G", "line 1, column 2: ' ' is not a tile"),
+        ("S G", "line 1, column 3: this tile cannot be reached"),
         ("S=G", "line 1, column 2: '=' is not a tile"),
         ("My map\nSG", "line 1, column 1: 'M' is not a tile"),
-        ("SG\n\nSG", "line 2, column 1: a blank line ends the map"),
+        (
+            "SG\n\nSG",
+            "line 2, column 1: a blank line ends the drawing",
+        ),
         ("SGS", "line 1, column 3: this is a second start"),
         ("SaaAG", "line 1, column 3: this is a second key `a`"),
         ("..G", "the map has no start; mark a tile with `S`"),
         ("S..", "the map has no goal; mark a tile with `G`"),
-        (" \n", "the file holds no map"),
-        ("\nS#\n #G", "line 3, column 3: the goal cannot be reached"),
+        (" \n", "a drawing needs 1 to 65536 rows"),
+        (
+            "\nS#\n #G",
+            "line 3, column 3: this tile touches the rest only diagonally",
+        ),
         ("SG~.", "line 1, column 4: this tile cannot be reached"),
         ("SCG", "line 1, column 2: the door `C` has no key; add `c`"),
         ("ScG", "line 1, column 2: the key `c` has no door; add `C`"),
@@ -83,7 +87,7 @@ fn mistakes_get_a_place_and_advice_for_a_typed_map() {
 #[test]
 fn maps_past_the_limits_are_refused() {
     let wide = error(&format!("SG{}", ".".repeat(65_535)));
-    assert!(wide.to_string().contains("cannot be 65537x1"));
+    assert!(wide.to_string().contains("has 65537 columns"));
     let tall = error(&format!("S\nG\n{}", ".\n".repeat(70_000)));
     assert_eq!(tall.place.unwrap().line, 65_537);
 }
@@ -99,6 +103,35 @@ proptest::proptest! {
                 assert!(place.column <= text.lines().nth(place.line - 1).unwrap().len() + 1);
             }
             Err(_) => assert!(!text.contains('S') || !text.contains('G')),
+        }
+    }
+}
+
+#[test]
+fn the_files_of_editors_are_named() {
+    for (file, editor) in [
+        (
+            "<?xml version=\"1.0\"?>\n<map version=\"1.10\">\n</map>",
+            "a Tiled map (TMX)",
+        ),
+        (
+            "{\"__header__\": {\"fileType\": \"LDtk Project JSON\"}}",
+            "an LDtk project",
+        ),
+        (
+            "{\"height\": 3, \"tiledversion\": \"1.10\"}",
+            "a Tiled map,",
+        ),
+    ] {
+        for error in [
+            error(file),
+            Map::from_json(file).unwrap_err(),
+            Recipe::from_ron(file).unwrap_err(),
+        ] {
+            assert!(
+                error.to_string().starts_with(&format!("this is {editor}")),
+                "{error}"
+            );
         }
     }
 }

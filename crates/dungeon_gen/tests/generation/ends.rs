@@ -7,7 +7,7 @@ use dungeon_gen::{
     steps::{Amount, End, Ends, Locks, Vaults, Widen},
 };
 
-use crate::checker::{assert_valid, cycles, distance, open_tiles, presets, reach, valid, walk};
+use crate::checker::{assert_valid, distance, open_tiles, presets, reach, valid, walk};
 
 /// Searches from every tile, except those that the triangle inequality has settled.
 fn has_farthest_pair(map: &Map) -> bool {
@@ -104,6 +104,7 @@ fn a_pin_off_the_map_or_on_the_other_is_refused() {
 #[test]
 fn each_floor_starts_at_the_goal_above() {
     for (name, preset) in presets() {
+        let preset = preset.with_ends(Ends::FARTHEST);
         let vaults = Vaults {
             amount: Amount::Count(12),
             ..Vaults::default()
@@ -127,11 +128,31 @@ fn each_floor_starts_at_the_goal_above() {
                     assert_valid(&below, &recipe);
                     assert_eq!(below.start(), above.goal(), "{name} {seed} {floor}");
                     assert!(above.tiles().ne(below.tiles()));
-                    if recipe.steps == Recipe::maze().steps {
-                        assert_eq!(cycles(&below), 0);
-                    }
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_pinned_end_stays_on_every_floor() {
+    let pin = IVec2::new(40, 25);
+    for floor in [1, 2, u32::MAX] {
+        let maze = Recipe::maze().generate_floor(5, floor).unwrap();
+        assert_eq!(
+            (maze.start().x, maze.goal().x, crate::checker::cycles(&maze)),
+            (0, 79, 0)
+        );
+        for (start, goal) in [(End::At(pin), End::Farthest), (End::Farthest, End::At(pin))] {
+            let map = Recipe::cave()
+                .with_ends(Ends { start, goal })
+                .generate_floor(5, floor)
+                .unwrap();
+            assert_eq!(
+                [map.start(), map.goal()].map(|end| end == pin),
+                [start, goal].map(|end| end != End::Farthest)
+            );
+            assert_eq!(distance(&map, map.start(), map.goal()), reach(&map, pin));
         }
     }
 }

@@ -1,12 +1,16 @@
 //! Floors with recipes and sizes of their own.
 
-use dungeon_gen::{Error, Floors, IVec2, Recipe, Rng, Stairs, steps::Locks};
+use dungeon_gen::{
+    Error, Floors, IVec2, Recipe, Rng, Stairs,
+    steps::{End, Ends, Locks},
+};
 
 use crate::checker::{assert_valid, presets};
 
 fn any_recipe(rng: &mut Rng) -> Recipe {
     let (_, preset) = presets().nth(rng.below(Recipe::PRESETS.len())).unwrap();
-    preset.with_size(rng.between(16, 70) as u32, rng.between(16, 70) as u32)
+    let size = [(); 2].map(|()| rng.between(16, 70) as u32);
+    preset.with_size(size[0], size[1]).with_ends(Ends::FARTHEST)
 }
 
 fn any_floors(rng: &mut Rng) -> Floors {
@@ -26,12 +30,7 @@ fn stairs_line_up_whatever_the_recipes_and_sizes() {
         for floor in 1..20 {
             let map = floors.generate(seed, floor).unwrap();
             assert_valid(&map, floors.recipe(floor));
-            // A maze keeps its exit in the outer wall, even above a smaller floor.
-            if map.bounds().contains(above.goal()) || floor > 1 {
-                assert_eq!(map.start(), above.goal(), "seed {seed}, floor {floor}");
-            } else {
-                assert_eq!(floors.recipe(0).steps, Recipe::maze().steps, "seed {seed}");
-            }
+            assert_eq!(map.start(), above.goal(), "seed {seed}, floor {floor}");
             above = map;
         }
     }
@@ -39,8 +38,17 @@ fn stairs_line_up_whatever_the_recipes_and_sizes() {
 
 #[test]
 fn a_floor_is_the_same_whether_or_not_its_neighbours_are_known() {
-    for seed in 0..100 {
-        let floors = any_floors(&mut Rng::new(seed));
+    for seed in 0..300 {
+        let (pin, open) = (End::At(IVec2::new(9, 9)), End::Farthest);
+        let ends = [
+            (open, open),
+            (pin, open),
+            (open, pin),
+            (End::Edge, End::Edge),
+        ];
+        let (start, goal) = ends[seed as usize % 4];
+        let floors = any_floors(&mut Rng::new(seed))
+            .with(3..5, Recipe::cave().with_ends(Ends { start, goal }));
         let floor = seed as u32 % 9;
         let map = floors.generate(seed, floor).unwrap();
         for stairs in [
@@ -104,4 +112,18 @@ fn a_bad_size_fails_its_own_floor_only() {
     for floor in [0, 1, 3] {
         assert_valid(&floors.generate(1, floor).unwrap(), &Recipe::cave());
     }
+}
+
+#[test]
+fn open_ends_meet_the_pinned_ends_of_the_floors_around_them() {
+    let floors = Floors::new(Recipe::rooms()).with(2..=2, Recipe::maze());
+    let mut met = 0;
+    for seed in 0..20 {
+        let [above, maze, below] = [1, 2, 3].map(|floor| floors.generate(seed, floor).unwrap());
+        assert_eq!((maze.start().x, below.start()), (0, maze.goal()));
+        let has_room = above.start().chebyshev_distance(maze.start()) > 20;
+        assert_eq!(above.goal() == maze.start(), has_room);
+        met += usize::from(has_room);
+    }
+    assert!(met > 5);
 }

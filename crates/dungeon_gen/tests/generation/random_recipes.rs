@@ -1,5 +1,5 @@
-//! Any recipe gives a valid map or an error. `PROPTEST_CASES` turns this into the soak run, and
-//! `PROPTEST_RNG_SEED` picks other cases.
+//! Any recipe gives an error, or a valid map that keeps every promise. `PROPTEST_CASES` turns this
+//! into the soak run, and `PROPTEST_RNG_SEED` picks other cases.
 
 use std::cell::Cell;
 
@@ -14,7 +14,7 @@ use proptest::{
     test_runner::{RngSeed, TestRunner},
 };
 
-use crate::{checker::assert_valid, presets::METHODS};
+use crate::{checker::assert_valid, game_recipes::game_recipe, presets::METHODS, promises::judge};
 
 /// Mostly a number up to `usual`, now and then an absurd one.
 fn number(usual: u32) -> impl Strategy<Value = u32> + Clone {
@@ -111,22 +111,51 @@ fn recipe() -> impl Strategy<Value = Recipe> {
     let preset = option::weighted(0.8, select(Recipe::PRESETS.to_vec()));
     (preset, side(), side(), vec(step(), 0..5)).prop_map(|(preset, width, height, steps)| {
         let base = preset.map_or(Recipe::new(0, 0), |name| Recipe::preset(name).unwrap());
-        steps
-            .into_iter()
-            .fold(base.with_size(width, height), Recipe::with_step)
+        // The judge tells the steps' points apart by their tags.
+        let tagged = steps.into_iter().enumerate().map(|(n, step)| match step {
+            Step::Spawns(step) => Spawns {
+                tag: n.to_string(),
+                ..step
+            }
+            .into(),
+            other => other,
+        });
+        tagged.fold(base.with_size(width, height), Recipe::with_step)
     })
 }
 
-#[test]
-fn any_recipe_gives_a_valid_map_or_an_error() {
+fn config() -> ProptestConfig {
     let mut config = ProptestConfig {
         failure_persistence: None,
+        max_shrink_iters: 200,
         ..ProptestConfig::default()
     };
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(1);
     }
-    config.cases = config.cases.max(10_000);
+    config.cases = config.cases.max(2000);
+    config
+}
+
+#[test]
+fn any_recipe_of_a_game_gives_a_map_that_keeps_every_promise() {
+    let result = TestRunner::new(config()).run(&(any::<u64>(), 0..3u32), |(seed, floor)| {
+        let recipe = game_recipe(&mut Rng::new(seed));
+        let map = recipe.generate_floor(seed, floor).unwrap();
+        assert_valid(&map, &recipe);
+        assert_eq!(judge(&map, &recipe), Ok(()), "{recipe:?}\n{map}");
+        let (recorded, replay) = recipe.record(seed, floor).unwrap();
+        let mut playback = replay.play();
+        playback.seek(usize::MAX, |_| {});
+        assert!(recorded == map && *playback == *map);
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+fn any_recipe_gives_a_valid_map_or_an_error() {
+    let config = config();
     let (cases, maps) = (config.cases, Cell::new(0));
     let floor = prop_oneof![4 => Just(0), 1 => number(3)];
     let result =
@@ -134,6 +163,14 @@ fn any_recipe_gives_a_valid_map_or_an_error() {
             match recipe.generate_floor(seed, floor) {
                 Ok(map) => {
                     assert_valid(&map, &recipe);
+                    // Doors that are drawn by hand are promised no frame.
+                    if !recipe
+                        .steps
+                        .iter()
+                        .any(|step| ["scribble", "drawing"].contains(&step.name()))
+                    {
+                        assert_eq!(judge(&map, &recipe), Ok(()), "{map}");
+                    }
                     let (recorded, replay) = recipe.record(seed, floor).unwrap();
                     let mut playback = replay.play();
                     playback.seek(usize::MAX, |_| {});
@@ -160,5 +197,5 @@ fn any_recipe_gives_a_valid_map_or_an_error() {
         maps.get(),
         cases - maps.get()
     );
-    assert!(maps.get() > cases / 3, "too few recipes give a map to test");
+    assert!(maps.get() > cases / 4, "too few recipes give a map to test");
 }

@@ -71,7 +71,7 @@ fn a_failed_run_keeps_the_old_file_and_leaves_no_other() {
     let folder = Folder::new();
     folder.write("old", "precious");
     // A recipe that fails, but only after many maps have been written.
-    let file = "(size: (9, 9), steps: [maze, spawns(place: dead_ends, amount: count(2))])";
+    let file = crate::check::SELDOM_WORKS;
     folder.write("a.ron", file);
     let recipe = Recipe::from_ron(file).unwrap();
     let fails = |seed: &u64| recipe.generate(*seed).is_err();
@@ -86,6 +86,19 @@ fn a_failed_run_keeps_the_old_file_and_leaves_no_other() {
     folder.fails(&format!("{MAZE} -o nowhere/a.txt"), 1, "nowhere/a.txt");
     assert_eq!(folder.read("old"), b"precious");
     assert_eq!(folder.names(), ["a.ron", "old"]);
+}
+
+#[test]
+fn names_that_collide_are_refused_before_any_is_written() {
+    let folder = Folder::new();
+    let make = "make maze --size 9x9 --seed 0 --count 12 --floors 12 -o";
+    folder.fails(&format!("{make} a{{seed}}{{floor}}.txt"), 2, "between");
+    folder.fails(&format!("{make} a{{floor}}1{{seed}}.txt"), 2, "between");
+    folder.fails(&format!("{make} a{{seed}}.txt"), 2, "put {floor}");
+    assert!(folder.names().is_empty());
+    folder.ok("make maze --seed 0 --count 3 --floors 3 -o b{seed}{floor}.txt");
+    folder.ok(&format!("{make} a{{seed}}-{{floor}}.txt"));
+    assert_eq!(folder.names().len(), 9 + 144);
 }
 
 #[cfg(unix)]
@@ -111,6 +124,25 @@ mod unix {
         child.wait().unwrap();
         assert!(told.unwrap().unwrap().starts_with("seed: "));
         assert!(folder.names().is_empty());
+    }
+
+    #[test]
+    fn ctrl_c_leaves_no_hidden_file() {
+        for _ in 0..5 {
+            let folder = Folder::new();
+            let mut command = folder.command("make maze --seed 0 --count 4000000 -o {seed}.png");
+            let mut child = command.spawn().unwrap();
+            while folder.names().len() < 3 {
+                assert!(child.try_wait().unwrap().is_none());
+            }
+            let mut kill = std::process::Command::new("sh");
+            kill.args(["-c", &format!("kill -INT {}", child.id())]);
+            assert!(kill.status().unwrap().success());
+            assert!(!child.wait().unwrap().success());
+            for name in folder.names() {
+                assert!(image::open(folder.path(&name)).is_ok(), "{name}");
+            }
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod check;
 mod files;
 mod make;
 mod show;
@@ -72,6 +73,7 @@ impl Folder {
 fn every_example_in_the_help_works() {
     let folder = Folder::new();
     folder.write("typed.txt", "S.a.A.G");
+    folder.write("found.txt", "_xxxxx\nxS.xGx\nxxxxxx");
     let helps = ["-h", "make -h", "show -h", "presets -h"].map(|line| folder.ok(line));
     let lines = helps.iter().flat_map(|help| help.lines());
     let examples: Vec<_> = (lines.filter_map(|line| line.strip_prefix("  dungeon-gen "))).collect();

@@ -9,7 +9,7 @@ use crate::{
     rng::Rng,
     steps::{
         common::{Shape, size_range, tunnel},
-        contract::Contract,
+        contract::{Contract, RoomsAfter},
     },
 };
 
@@ -43,7 +43,10 @@ const TRIES: i32 = 4;
 
 impl Accretion {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS.connecting()
+        Contract::DIGS
+            .replacing()
+            .connecting()
+            .with_rooms(RoomsAfter::Added)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {

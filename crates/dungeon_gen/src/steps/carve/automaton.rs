@@ -54,6 +54,7 @@ impl Automaton {
             instead: "another rule, such as 24,",
         });
         Contract::DIGS
+            .replacing()
             .at_scale(Scale::ThinWalls)
             .blamed_for(no_floor)
     }

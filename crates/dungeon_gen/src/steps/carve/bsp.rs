@@ -7,7 +7,10 @@ use crate::{
     error::StepError,
     grid::{Bits, Tile, TileRect},
     rng::Rng,
-    steps::{common::size_range, contract::Contract},
+    steps::{
+        common::size_range,
+        contract::{Contract, RoomsAfter},
+    },
 };
 
 /// Splits the map in two again and again until the parts are rooms. The first splits are halls,
@@ -39,7 +42,10 @@ const HALL_WIDTH: i32 = 2;
 
 impl Bsp {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS.connecting()
+        Contract::DIGS
+            .replacing()
+            .connecting()
+            .with_rooms(RoomsAfter::Added)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {

@@ -34,7 +34,7 @@ impl Noise {
             value: self.wall,
             instead: "less wall",
         });
-        Contract::DIGS.blamed_for(no_floor)
+        Contract::DIGS.replacing().blamed_for(no_floor)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {

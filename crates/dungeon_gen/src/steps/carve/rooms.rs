@@ -2,12 +2,16 @@
 
 use glam::IVec2;
 
+use super::packing::Packing;
 use crate::{
     draft::Draft,
     error::StepError,
     grid::{Bits, Junctions, TileRect},
     rng::Rng,
-    steps::{common::size_range, contract::Contract},
+    steps::{
+        common::size_range,
+        contract::{Contract, RoomsAfter},
+    },
 };
 
 /// Scatters rectangular rooms that keep clear of each other. Join them with
@@ -21,7 +25,9 @@ pub struct Rooms {
     pub min_size: u32,
     /// The longest side, up to 256.
     pub max_size: u32,
-    /// The share of the map to cover, from 0 to 1, as far as rooms fit.
+    /// How full the map gets, from 0 to 1. Up to 0.4 it is the share of the map to cover, as far as
+    /// rooms fit three tiles apart, which is about 0.3. Beyond that they grow and close up, until at
+    /// 1 they are wall to wall.
     pub coverage: f32,
     /// Gives rooms odd sides and puts them on the grid of a [`Maze`](crate::steps::Maze).
     pub aligned: bool,
@@ -40,10 +46,12 @@ impl Default for Rooms {
 
 /// The rock between two rooms: enough for two walls and a corridor.
 const GAP: i32 = 3;
+/// The coverage at which scattering alone has done all it can.
+const SCATTERED: f32 = 0.4;
 
 impl Rooms {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS
+        Contract::DIGS.with_rooms(RoomsAfter::Added)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
@@ -68,6 +76,7 @@ impl Rooms {
             too_near = (0..GAP).fold(too_near, |set, _| set.dilated().and(&map));
         }
 
+        let earlier_rooms = draft.rooms.len();
         // Filling patch by patch spreads the rooms evenly.
         for patch in ground.patches(2 * (max + GAP)) {
             let area = patch.size().element_product();
@@ -99,6 +108,20 @@ impl Rooms {
                     wanted -= size.element_product();
                 }
             }
+        }
+        if self.coverage > SCATTERED {
+            let packing = Packing {
+                ground,
+                min,
+                max: largest,
+                step: 1 + i32::from(self.aligned),
+            };
+            packing.pack(
+                draft,
+                earlier_rooms,
+                (self.coverage - SCATTERED) / (1.0 - SCATTERED),
+                rng,
+            );
         }
         Ok(())
     }

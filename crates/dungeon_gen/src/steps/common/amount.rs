@@ -27,12 +27,17 @@ impl Amount {
     }
 
     /// Refuses a count that was not met. `relax` names what else would make room.
-    pub(crate) fn met_by(self, placed: usize, relax: &str) -> Result<(), StepError> {
+    pub(crate) fn met_by(
+        self,
+        draft: &mut Draft,
+        placed: usize,
+        relax: &str,
+    ) -> Result<(), StepError> {
         match self {
-            Self::Count(count) if placed < count as usize => Err(StepError::new(
+            Self::Count(count) if placed < count as usize => Err(draft.bad_luck(StepError::new(
                 "amount",
                 format!("only {placed} of {count} fit; ask for fewer or for a density, {relax}"),
-            )),
+            ))),
             _ => Ok(()),
         }
     }

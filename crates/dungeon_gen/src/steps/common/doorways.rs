@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use crate::{
     draft::Draft,
-    grid::{Bits, Tile, TileRect},
+    grid::{Bits, Grid, Tile, TileRect},
     level::{Door, Passage},
 };
 
@@ -49,5 +49,51 @@ pub(crate) fn hang(draft: &mut Draft, door: Door) {
         for cell in draft.spans(gap).flatten() {
             draft.put(cell, Tile::Door);
         }
+    }
+}
+
+/// A row of door tiles with wall at both ends, and a way before and behind each.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    pub gap: TileRect,
+    /// The direction of travel.
+    pub through: IVec2,
+}
+
+impl Frame {
+    /// The frame of the door at `pos`, whose tiles are those that are `part` of it.
+    pub fn around(
+        grid: &Grid,
+        pos: IVec2,
+        longest: i32,
+        is_part: impl Fn(IVec2) -> bool,
+    ) -> Option<Self> {
+        IVec2::AXES.into_iter().find_map(|through| {
+            let along = IVec2::ONE - through;
+            let jamb = |step: IVec2| {
+                let end = (1..=longest)
+                    .map(|n| pos + step * n)
+                    .find(|&pos| !is_part(pos));
+                end.filter(|&pos| grid.at(pos) == Tile::Wall)
+            };
+            let gap = TileRect {
+                min: jamb(-along)? + along,
+                max: jamb(along)? + through,
+            };
+            let is_way = |pos| grid.at(pos).is_walkable() && !is_part(pos);
+            let leads_on = gap
+                .positions()
+                .all(|pos| is_way(pos + through) && is_way(pos - through));
+            (leads_on && gap.size().max_element() <= longest).then_some(Self { gap, through })
+        })
+    }
+
+    /// The wall tile at each end, with the direction away from the door.
+    pub fn jambs(self) -> [(IVec2, IVec2); 2] {
+        let along = IVec2::ONE - self.through;
+        [
+            (self.gap.min - along, -along),
+            (self.gap.max - self.through, along),
+        ]
     }
 }

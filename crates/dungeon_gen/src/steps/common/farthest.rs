@@ -8,9 +8,9 @@
 use glam::IVec2;
 
 use crate::{
-    draft::{Draft, Mark},
+    draft::{Draft, Mark, Recorder},
     error::StepError,
-    grid::Bits,
+    grid::{Bits, Grid},
     rng::Rng,
     search::Flood,
 };
@@ -28,28 +28,47 @@ pub(crate) struct Walk {
 }
 
 pub(crate) struct Search<'a> {
-    draft: &'a mut Draft,
+    grid: &'a Grid,
+    recorder: Option<&'a mut Recorder>,
+    is_connected: bool,
     flood: Flood,
     /// Where an end may go.
     eligible: Bits,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(draft: &'a mut Draft) -> Self {
+    /// For placing ends, as the replay shows it.
+    pub fn on(draft: &'a mut Draft) -> Self {
         Self {
+            is_connected: draft.is_known_connected(),
             flood: Flood::default(),
             eligible: Bits::walkable(draft).without(&draft.reserved),
-            draft,
+            grid: &draft.layout,
+            recorder: draft.recorder.as_mut(),
         }
+    }
+
+    /// Whether two of the `eligible` tiles are found to be more than `steps` apart.
+    pub fn finds_longer(grid: &'a Grid, eligible: Bits, steps: usize) -> bool {
+        let search = Self {
+            grid,
+            recorder: None,
+            is_connected: true,
+            flood: Flood::default(),
+            eligible,
+        };
+        search
+            .longest(Some(steps), &mut Rng::new(0))
+            .is_ok_and(|walk| walk.steps > steps)
     }
 
     /// Sweeps from `from` and picks one of the eligible cells farthest from it.
     pub fn farthest_from(&mut self, from: usize, rng: &mut Rng) -> Result<Walk, StepError> {
-        self.flood.sweep(self.draft, [from]);
-        if !self.draft.is_known_connected() && self.flood.missed().is_some() {
+        self.flood.sweep(self.grid, [from]);
+        if !self.is_connected && self.flood.missed().is_some() {
             return Err(super::not_connected());
         }
-        self.draft.vouch_connected();
+        self.is_connected = true;
         let farthest = self
             .flood
             .farthest(|cell| cell != from && self.eligible.contains(cell));
@@ -61,33 +80,43 @@ impl<'a> Search<'a> {
             .map(|&cell| cell as usize);
         let mut ties = ring.filter(|&cell| self.eligible.contains(cell));
         let to = ties.nth(rng.below(ties.clone().count())).unwrap_or(one);
-        self.draft.show(Mark::Search {
-            from: from as u32,
-            to: to as u32,
-        });
+        if let Some(recorder) = &mut self.recorder {
+            recorder.end_frame(Mark::Search {
+                from: from as u32,
+                to: to as u32,
+            });
+        }
         Ok(Walk { from, to, steps })
     }
 
-    pub fn farthest_pair(mut self, rng: &mut Rng) -> Result<(usize, usize), StepError> {
-        let first = self.eligible.first_from(rng.below(self.draft.cell_count()));
+    pub fn farthest_pair(self, rng: &mut Rng) -> Result<(usize, usize), StepError> {
+        self.longest(None, rng).map(|walk| (walk.from, walk.to))
+    }
+
+    /// With a number of steps `to_beat`, it is content to find out whether any walk does.
+    fn longest(mut self, to_beat: Option<usize>, rng: &mut Rng) -> Result<Walk, StepError> {
+        let first = self.eligible.first_from(rng.below(self.grid.cell_count()));
         let first = first.or(self.eligible.first_from(0)).ok_or_else(no_floor)?;
         let outer = self.farthest_from(first, rng)?.to;
         let mut best = self.farthest_from(outer, rng)?;
         if !self.has_loops() {
-            return Ok((best.from, best.to));
+            return Ok(best);
         }
 
         let mut candidates = self.eligible.clone();
         candidates.remove(best.from);
         let mut latest = best;
-        let sweeps = (WORK / self.draft.cell_count()).clamp(SWEEPS.0, SWEEPS.1);
+        let sweeps = (WORK / self.grid.cell_count()).clamp(SWEEPS.0, SWEEPS.1);
         for rounds_left in (0..sweeps / 2 - 1).rev() {
+            if to_beat.is_some_and(|steps| best.steps > steps) {
+                break;
+            }
             let middle = self
                 .flood
-                .way_back(self.draft, latest.to)
+                .way_back(self.grid, latest.to)
                 .nth(latest.steps / 2);
-            self.flood.sweep(self.draft, middle);
-            let Some(outer) = self.rule_out(&mut candidates, best.steps) else {
+            self.flood.sweep(self.grid, middle);
+            let Some(outer) = self.rule_out(&mut candidates, to_beat.unwrap_or(best.steps)) else {
                 break;
             };
             latest = self.farthest_from(outer, rng)?;
@@ -95,15 +124,19 @@ impl<'a> Search<'a> {
                 best = latest;
             }
             candidates.remove(outer);
-            if rounds_left == 0 || self.rule_out(&mut candidates, best.steps).is_none() {
+            if rounds_left == 0
+                || self
+                    .rule_out(&mut candidates, to_beat.unwrap_or(best.steps))
+                    .is_none()
+            {
                 break;
             }
         }
-        Ok((best.from, best.to))
+        Ok(best)
     }
 
     fn has_loops(&self) -> bool {
-        let walkable = Bits::walkable(self.draft);
+        let walkable = Bits::walkable(self.grid);
         let pairs = |axis| walkable.neighbours(axis).and(&walkable).count();
         pairs(IVec2::X) + pairs(IVec2::Y) >= self.flood.reached().len()
     }
@@ -124,7 +157,7 @@ impl<'a> Search<'a> {
                 .iter()
                 .for_each(|&cell| candidates.remove(cell as usize));
         } else {
-            let mut far_enough = Bits::empty(self.draft);
+            let mut far_enough = Bits::empty(self.grid);
             rest.iter()
                 .for_each(|&cell| _ = far_enough.insert(cell as usize));
             *candidates = far_enough.and(candidates);

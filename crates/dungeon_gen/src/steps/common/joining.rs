@@ -59,7 +59,7 @@ pub(crate) fn join(
     joiner.tunnel(method == ConnectMethod::Winding, rng);
     if joiner.regions.count > 1 {
         let advice = "a part of the map is sealed in by the rim or by vaults; use a larger size";
-        return Err(StepError::new("size", advice));
+        return Err(draft.bad_luck(StepError::new("size", advice)));
     }
     draft.vouch_connected();
     draft.drop_buried_rooms();

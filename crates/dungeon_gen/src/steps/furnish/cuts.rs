@@ -14,6 +14,13 @@
 
 use crate::{draft::Draft, grid::Bits};
 
+/// The fewest steps from the start to the first gate, and from each to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Spacing {
+    pub first: usize,
+    pub gap: usize,
+}
+
 /// One possible gate.
 struct Cut {
     /// How far along the route it is first passed.
@@ -65,28 +72,30 @@ impl Cuts {
         cut.cells.clone().map(|n| self.cells[n as usize] as usize)
     }
 
-    /// The cells of `count` gates that are at least `gap` steps from each other and from the start:
+    /// The cells of `count` gates, among those that are `fit`:
     /// spread evenly if possible, then small, then in doorways.
-    pub fn choose(&self, draft: &Draft, count: usize, gap: usize) -> Option<Vec<Vec<usize>>> {
+    pub fn choose(
+        &self,
+        draft: &Draft,
+        count: usize,
+        spacing: Spacing,
+        is_fit: impl Fn(&[u32]) -> bool,
+    ) -> Option<Vec<Vec<usize>>> {
+        let Spacing { first, gap } = spacing;
+        let cells = |cut: &Cut| &self.cells[cut.cells.start as usize..cut.cells.end as usize];
+        let cuts: Vec<&Cut> = self.cuts.iter().filter(|cut| is_fit(cells(cut))).collect();
         // How late each gate may come and still leave room for the rest.
         let mut latest = vec![0; count];
         let mut limit = usize::MAX;
         for latest in latest.iter_mut().rev() {
-            *latest = self
-                .cuts
-                .iter()
-                .rfind(|cut| cut.progress <= limit)?
-                .progress;
+            *latest = cuts.iter().rfind(|cut| cut.progress <= limit)?.progress;
             limit = latest.checked_sub(gap)?;
         }
         let stretch = self.route_length / (count + 1);
-        let mut earliest = gap;
+        let mut earliest = first;
         let gate = |(n, latest): (usize, usize)| {
             let allowed = earliest..=latest;
-            let options = self
-                .cuts
-                .iter()
-                .filter(|cut| allowed.contains(&cut.progress));
+            let options = cuts.iter().filter(|cut| allowed.contains(&cut.progress));
             let best = options.min_by_key(|cut| {
                 let miss = cut.progress.abs_diff((n + 1) * stretch);
                 let doors = self.cells(cut).filter(|&cell| draft[cell].is_door());

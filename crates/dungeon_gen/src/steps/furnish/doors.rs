@@ -5,13 +5,17 @@ use glam::IVec2;
 use crate::{
     draft::Draft,
     error::StepError,
-    grid::{Bits, Tile},
+    grid::{Bits, Grid, SIDES, Tile},
     level::{Door, Passage},
     rng::Rng,
-    steps::{common::doorways, contract::Contract},
+    steps::{
+        common::doorways::{self, Frame},
+        contract::{Contract, Turn},
+    },
 };
 
-/// Puts doors in the openings of rooms that have a wall on either side.
+/// Puts doors in the openings of rooms that have a wall on either side. One that later steps
+/// leave without a frame, or with a short way round, is taken down again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -29,25 +33,142 @@ impl Default for Doors {
 
 impl Doors {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::FURNISHES.at_any_scale()
+        Contract::FURNISHES
+            .using_rooms()
+            .at_any_scale()
+            .in_turn(Turn::Fit)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("share", self.share, 0.0..=1.0)?;
-        let rooms = draft.room_cells().and(&Bits::walkable(draft));
-        let outside = draft.free_floor().without(&rooms);
-        let axes = [
-            (IVec2::X, Passage::EastWest),
-            (IVec2::Y, Passage::NorthSouth),
-        ];
-        for (axis, passage) in axes {
-            for cell in rooms.beside(axis).and(&outside).iter() {
-                let pos = draft.pos(cell);
+        let openings = openings(draft);
+        for (cells, passage) in &openings {
+            for cell in cells.iter() {
+                let (pos, passage) = (draft.pos(cell), *passage);
                 if draft[cell] == Tile::Floor && rng.chance(self.share) {
                     doorways::hang(draft, Door { pos, passage });
                 }
             }
         }
+        let are_none =
+            |openings: &[(Bits, Passage)]| openings.iter().all(|(cells, _)| cells.is_empty());
+        if are_none(&openings)
+            && self.share > 0.0
+            && draft.rooms.len() > 1
+            && draft.doors().next().is_none()
+        {
+            let what = "doors in the openings of rooms";
+            draft
+                .promises
+                .kept(what, move |draft| are_none(&self::openings(draft)));
+        }
+        let (as_hung, changes) = (draft.grid.clone(), draft.promises.changes());
+        draft.promises.finish_with(move |draft| {
+            if draft.tunnel_width > 1 {
+                take_down_useless(draft, None);
+            } else if draft.promises.changes() != changes
+                && as_hung.numbering() == draft.numbering()
+            {
+                take_down_useless(draft, Some(&as_hung));
+            }
+        });
         Ok(())
     }
+}
+
+/// The free floor just outside rooms, by the direction in which it leads in.
+fn openings(draft: &Draft) -> [(Bits, Passage); 2] {
+    let rooms = draft.room_cells().and(&Bits::walkable(draft));
+    let outside = draft.free_floor().without(&rooms);
+    let axes = [
+        (IVec2::X, Passage::EastWest),
+        (IVec2::Y, Passage::NorthSouth),
+    ];
+    axes.map(|(axis, passage)| (rooms.beside(axis).and(&outside), passage))
+}
+
+/// A door is no use if one can walk round it in this many steps: on a plain map, and a widened one.
+const DETOURS: [i32; 2] = [8, 16];
+
+/// Takes down the doors that shut nothing. With the tiles `as_hung`, only those that are the worse
+/// for what has changed since.
+fn take_down_useless(draft: &mut Draft, as_hung: Option<&Grid>) {
+    let detour = DETOURS[usize::from(as_hung.is_none())];
+    let mut suspects = match as_hung {
+        Some(as_hung) => Bits::of(
+            draft,
+            (0..draft.cell_count()).filter(|&cell| draft[cell] != as_hung[cell]),
+        ),
+        None => Bits::walkable(draft),
+    };
+    // Each door that goes may open a way round another.
+    while !suspects.is_empty() {
+        let near = (0..detour / 2).fold(suspects, |cells, _| cells.dilated());
+        let doors = Bits::matching(draft, |tile| tile == Tile::Door)
+            .without(&draft.reserved)
+            .and(&near);
+        let is_spoilt = |&cell: &usize| {
+            let pos = draft.pos(cell);
+            worth(draft, pos, detour)
+                < as_hung.map_or(Worth::Useful, |grid| worth(grid, pos, detour))
+        };
+        suspects = Bits::of(draft, doors.iter().filter(is_spoilt));
+        suspects
+            .iter()
+            .for_each(|cell| draft.put(cell, Tile::Floor));
+    }
+}
+
+#[derive(PartialEq, PartialOrd)]
+enum Worth {
+    NoFrame,
+    /// It hangs on a lone pillar, or has a short way round.
+    Useless,
+    Useful,
+}
+
+fn worth(grid: &Grid, pos: IVec2, detour: i32) -> Worth {
+    let is_door = |pos| grid.at(pos) == Tile::Door;
+    let Some(frame) = Frame::around(grid, pos, 16, is_door).filter(|_| is_door(pos)) else {
+        return Worth::NoFrame;
+    };
+    // The other tiles of a wide door go when its first has left them without a frame.
+    let through = frame.through;
+    let is_useful = pos != frame.gap.min
+        || frame.jambs().into_iter().all(|(jamb, away)| {
+            let mut around = [away, through, -through]
+                .into_iter()
+                .map(|side| grid.at(jamb + side));
+            let last = jamb - away;
+            around.any(|tile| tile == Tile::Wall || tile.is_door())
+                && !is_short_walk(grid, last + through, last - through, detour)
+        });
+    if is_useful {
+        Worth::Useful
+    } else {
+        Worth::Useless
+    }
+}
+
+/// Whether at most `steps`, which is under 32, lead over plain floor from `from` to `to`.
+fn is_short_walk(grid: &Grid, from: IVec2, to: IVec2, steps: i32) -> bool {
+    let mut seen = [0u64; 64];
+    let mut queue = Vec::with_capacity(128);
+    queue.push((from, steps as u32));
+    let mut next = 0;
+    while let Some(&(pos, left)) = queue.get(next) {
+        next += 1;
+        if pos == to {
+            return true;
+        }
+        for side in SIDES.map(|side| pos + side) {
+            let (row, bit) = (&mut seen[side.y as usize % 64], 1 << (side.x as u32 % 64));
+            if side.manhattan_distance(to) < left && *row & bit == 0 && grid.at(side) == Tile::Floor
+            {
+                *row |= bit;
+                queue.push((side, left - 1));
+            }
+        }
+    }
+    false
 }

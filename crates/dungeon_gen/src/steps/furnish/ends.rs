@@ -5,11 +5,12 @@ use glam::IVec2;
 use crate::{
     draft::Draft,
     error::StepError,
-    grid::{Junctions, Tile},
+    grid::{Bits, Junctions, Tile},
     rng::Rng,
+    search::Flood,
     steps::{
         common::{Search, tunnel},
-        contract::{Contract, EndsUse},
+        contract::{Contract, Turn},
     },
 };
 
@@ -56,18 +57,32 @@ impl Ends {
         goal: End::Edge,
     };
 
+    /// At these tiles, and as far away as can be for an end that has none.
+    pub(crate) fn at(places: [Option<IVec2>; 2]) -> Self {
+        let [start, goal] = places.map(|place| place.map_or(End::Farthest, End::At));
+        Self { start, goal }
+    }
+
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS
-            .connecting()
-            .using_ends(EndsUse::Places)
+        let is_open = [self.start, self.goal].map(|end| end == End::Farthest);
+        let base = if is_open == [true; 2] {
+            Contract::FURNISHES
+        } else {
+            Contract::DIGS
+        };
+        let turn = if is_open == [false; 2] {
+            Turn::Dig
+        } else {
+            Turn::Fit
+        };
+        base.connecting()
+            .placing_ends()
             .at_any_scale()
+            .in_turn(turn)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
-        if draft.ends.is_some() {
-            let advice = "start and goal are placed already; keep one `ends` step";
-            return Err(StepError::new("steps", advice));
-        }
+        draft.require_no_ends()?;
         let size = draft.size().as_ivec2();
         let lowest_junction = Junctions::of(draft.size()).tile(IVec2::ZERO).y;
         let start = pin(self.start, 0, IVec2::new(0, size.y - 2), draft)?;
@@ -75,12 +90,28 @@ impl Ends {
         if start.or(goal).is_some() {
             tunnel(draft, rng)?;
         }
-        let (start, goal) = match (start, goal) {
-            (Some(start), Some(goal)) => (start, goal),
-            (Some(start), None) => (start, Search::new(draft).farthest_from(start, rng)?.to),
-            (None, Some(goal)) => (Search::new(draft).farthest_from(goal, rng)?.to, goal),
-            (None, None) => Search::new(draft).farthest_pair(rng)?,
+        if start.xor(goal).is_some() {
+            // The other end is measured on the ways as they will stay.
+            draft.mend(&mut rng.clone());
+        }
+        let found = match (start, goal) {
+            (Some(start), Some(goal)) => Ok((start, goal)),
+            (Some(start), None) => Search::on(draft)
+                .farthest_from(start, rng)
+                .map(|it| (start, it.to)),
+            (None, Some(goal)) => Search::on(draft)
+                .farthest_from(goal, rng)
+                .map(|it| (it.to, goal)),
+            (None, None) => Search::on(draft).farthest_pair(rng),
         };
+        if start.and(goal).is_none() {
+            let (ends, earlier_spawns) = (*self, draft.spawns.len());
+            let what = "start and goal as far apart as can be";
+            draft
+                .promises
+                .kept(what, move |draft| ends.are_farthest(draft, earlier_spawns));
+        }
+        let (start, goal) = found.map_err(|error| draft.bad_luck(error))?;
         // The longest walk may end in a doorway.
         [start, goal]
             .into_iter()
@@ -88,7 +119,33 @@ impl Ends {
         draft.place_ends(draft.pos(start), draft.pos(goal));
         Ok(())
     }
+
+    fn are_farthest(self, draft: &Draft, earlier_spawns: usize) -> bool {
+        let (start, goal) = draft.end_cells();
+        let (from, to) = if self.goal == End::Farthest {
+            (start, goal)
+        } else {
+            (goal, start)
+        };
+        let spawns = draft.spawns[..earlier_spawns]
+            .iter()
+            .map(|spawn| draft.cell(spawn.pos));
+        let eligible = Bits::walkable(draft)
+            .without(&draft.sealed)
+            .without(&Bits::of(draft, spawns));
+        let mut flood = Flood::default();
+        flood.sweep(draft, [from]);
+        let steps = flood.steps_to(to).unwrap_or(0);
+        let is_large = draft.size().element_product() > MAX_EXACT_TILES;
+        let enough = steps + if is_large { steps / 20 } else { 0 };
+        let reach = flood.farthest(|cell| eligible.contains(cell));
+        reach.is_none_or(|(_, reach)| reach <= enough)
+            && (self != Self::FARTHEST || !Search::finds_longer(draft, eligible, enough))
+    }
 }
+
+/// On a larger map, a later step may leave the ends a twentieth short of the farthest pair.
+const MAX_EXACT_TILES: u32 = 128 * 128;
 
 /// Digs out and reserves the cell of the start (`which` is 0) or goal (1), if it has a fixed place.
 fn pin(
@@ -116,7 +173,7 @@ fn pin(
     let cell = draft.cell(pos);
     if !draft.reserved.insert(cell) {
         let advice = format!("{pos} is taken; choose another tile, or put `ends` before `vaults`");
-        return Err(StepError::new(name, advice));
+        return Err(draft.bad_luck(StepError::new(name, advice)));
     }
     // Tunnels never enter the rim, so an end on it is led inside first.
     let (interior, mut at) = (draft.interior(), pos);

@@ -2,7 +2,10 @@
 
 use glam::IVec2;
 
-use super::cuts::Cuts;
+use super::{
+    cuts::{Cuts, Spacing},
+    gatehouse::{self, is_framed},
+};
 use crate::{
     MAX_LOCKS,
     draft::Draft,
@@ -10,18 +13,19 @@ use crate::{
     grid::{Bits, Tile},
     level::Lock,
     rng::Rng,
-    search::Flood,
+    search::{Flood, Nearby, body_reach},
     steps::{
         common::not_connected,
-        contract::{Contract, EndsUse},
+        contract::{Contract, EndsUse, Turn},
     },
 };
 
 /// Bars the way to the goal with locks that must be opened one after another. Each key lies before
-/// its gate, off the direct route. No wall moves.
+/// its gate, off the direct route and at least 8 steps from it, if the route has 10 steps and 3 for
+/// each lock.
 ///
-/// Gates go in doorways and corridors where there are enough of them, and across open ground where
-/// not. Put this after all steps that dig.
+/// A gate is a door in a wall, at most 3 tiles long or as long as `widen` needs. Gates go in doorways
+/// and corridors where there are enough of them, and where not, a wall is built across open ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -40,9 +44,14 @@ impl Default for Locks {
 impl Locks {
     pub(crate) fn contract(&self) -> Contract {
         if self.count == 0 {
-            return Contract::FURNISHES.using_ends(EndsUse::Follows);
+            return Contract::FURNISHES
+                .using_ends(EndsUse::Follows)
+                .in_turn(Turn::Lock);
         }
-        Contract::FURNISHES.needing_ends().needing_connected()
+        Contract::FURNISHES
+            .needing_ends()
+            .needing_connected()
+            .in_turn(Turn::Lock)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, _: &mut Rng) -> Result<(), StepError> {
@@ -55,84 +64,208 @@ impl Locks {
         if count == 0 {
             return Ok(());
         }
-        let route = route(draft)?;
-        let too_short = || {
-            let steps = route.len() - 1;
+        let route = route(draft).map_err(|error| draft.bad_luck(error))?;
+        let key_distance = key_distance(route.len() - 1, count);
+        let job = Job {
+            draft,
+            route: &route,
+            count,
+            key_distance,
+        };
+        let Some(locked) = job.search() else {
             let advice = format!(
-                "a route of {steps} steps has no room for {count} locks and their keys; use fewer, \
-                 or a larger size"
+                "a route of {} steps has no room for {count} locks and their keys; use fewer, or a \
+                 larger size",
+                route.len() - 1
             );
-            StepError::new("count", advice)
+            return Err(draft.bad_luck(StepError::new("count", advice)));
         };
-
-        let walkable = Bits::walkable(draft);
-        let narrow = |width: usize| {
-            let wide = |step| {
-                walkable
-                    .run_starts(step, width + 1)
-                    .extended(step, width + 1)
-            };
-            walkable
-                .clone()
-                .without(&wide(IVec2::X).and(&wide(IVec2::Y)))
-        };
-        let (spread_out, width) = (route.len() / (3 * count + 3), draft.tunnel_width as usize);
-        let gates_on = |tiles: Bits, gap: usize| {
-            Cuts::new(draft, &route, &tiles.without(&draft.reserved)).choose(draft, count, gap)
-        };
-        let gates = [width, width + 2, width + 5]
-            .into_iter()
-            .find_map(|width| gates_on(narrow(width), spread_out.max(2)))
-            .or_else(|| gates_on(walkable.clone(), 2))
-            .ok_or_else(too_short)?;
-
-        for &cell in gates.iter().flatten() {
-            draft.put(cell, Tile::Locked);
-            draft.reserved.insert(cell);
-        }
-        let keys = hide_keys(draft, &route, &gates).ok_or_else(too_short)?;
-        for (key, gate) in keys.into_iter().zip(gates) {
-            let (key, gate) = (
-                draft.pos(key),
-                gate.iter().map(|&cell| draft.pos(cell)).collect(),
-            );
-            draft.layout.locks.push(Lock { key, gate });
-        }
+        // Before the trial is adopted, so that gates with new walls are checked.
+        draft.locks_held_at = Some(draft.promises.changes());
+        let what = "gates that are doors in a wall, with their keys away from them";
+        draft.promises.kept(what, move |draft| {
+            let steps = self::route(draft).map_or(0, |route| route.len() - 1);
+            (0..count).all(|lock| is_sound(draft, lock, self::key_distance(steps, count)))
+        });
+        draft.adopt(locked);
         Ok(())
     }
 }
 
-/// Reserves a cell for each gate's key, in the zone that the gate before it opens, as far from the
-/// route and from both gates as can be. If that zone is full, an earlier one serves.
-fn hide_keys(draft: &mut Draft, route: &[u32], gates: &[Vec<usize>]) -> Option<Vec<usize>> {
-    let (mut zones, mut remoteness) = (Flood::default(), Flood::default());
-    zones.reset(draft, |tile| !tile.blocks_movement());
+/// The fewest steps from a key to its own gate, where the route has `steps`.
+fn key_distance(steps: usize, locks: usize) -> u32 {
+    if steps >= 10 + 3 * locks { 8 } else { 0 }
+}
 
-    let mut entrances = &[route[0] as usize][..];
-    let mut keys = Vec::new();
-    for gate in gates {
-        let earlier_zones = zones.reached().len();
-        entrances
-            .iter()
-            .for_each(|&cell| zones.set_open(cell, true));
-        zones.spread(draft, entrances.iter().copied());
-        let zone = zones.reached()[earlier_zones..]
-            .iter()
-            .map(|&cell| cell as usize);
-        remoteness.reset(draft, |_| false);
-        zone.chain(gate.iter().copied())
-            .for_each(|cell| remoteness.set_open(cell, true));
-        let doors = gate.iter().chain(entrances).copied();
-        remoteness.spread(draft, route.iter().map(|&cell| cell as usize).chain(doors));
-        let is_free = |cell| draft.is_free(draft.pos(cell));
-        let (key, _) = remoteness
-            .farthest(is_free)
-            .or_else(|| zones.farthest(is_free))?;
-        draft.reserved.insert(key);
-        keys.push(key);
-        entrances = gate;
+struct Job<'a> {
+    draft: &'a Draft,
+    route: &'a [u32],
+    count: usize,
+    key_distance: u32,
+}
+
+impl Job<'_> {
+    /// Tries ever wider places for the gates: as they are, and only then with walls built.
+    fn search(&self) -> Option<Draft> {
+        let (draft, width) = (self.draft, self.draft.tunnel_width as usize);
+        let spread_out = (self.route.len() / (3 * self.count + 3)).max(2);
+        let spacing = |gap: usize| Spacing {
+            first: gap.max(self.key_distance as usize + 1),
+            gap,
+        };
+        let has_frames = |cut: &[u32]| {
+            let in_cut = |cell| cut.contains(&(cell as u32));
+            cut.iter()
+                .all(|&cell| is_framed(draft, cell as usize, in_cut))
+        };
+        let mut levels = Vec::new();
+        for narrow in [Some(width), Some(width + 2), Some(width + 5), None] {
+            let cuts = Cuts::new(draft, self.route, &gate_tiles(draft, narrow));
+            let gap = if narrow.is_some() { spread_out } else { 2 };
+            let best = cuts.choose(draft, self.count, Spacing { first: gap, gap }, |_| true);
+            let framed = || cuts.choose(draft, self.count, spacing(spread_out), has_frames);
+            let locked = best.and_then(|gates| self.lock(draft.trial(), gates));
+            if let Some(locked) = locked.or_else(|| self.lock(draft.trial(), framed()?)) {
+                return Some(locked);
+            }
+            levels.push(cuts);
+        }
+        let built = |cuts: &Cuts, gap| {
+            let mut trial = draft.trial();
+            let gates = gatehouse::build(
+                &mut trial,
+                cuts.choose(draft, self.count, spacing(gap), |_| true)?,
+            )?;
+            self.lock(trial, gates)
+        };
+        let squeezed = |cuts: &Cuts| {
+            self.lock(
+                draft.trial(),
+                cuts.choose(draft, self.count, spacing(2), has_frames)?,
+            )
+        };
+        let mut gaps = [spread_out.max(2 * width + 2), 2 * width + 1, 2].into_iter();
+        let built = gaps.find_map(|gap| levels.iter().find_map(|cuts| built(cuts, gap)));
+        built.or_else(|| levels.iter().find_map(squeezed))
     }
-    Some(keys)
+
+    /// Locks `gates` on `trial` and hides their keys, if they all have frames and room for that.
+    fn lock(&self, mut trial: Draft, gates: Vec<Vec<usize>>) -> Option<Draft> {
+        for gate in &gates {
+            let in_gate = |cell| gate.binary_search(&cell).is_ok();
+            gate.iter()
+                .all(|&cell| is_framed(&trial, cell, in_gate))
+                .then_some(())?;
+        }
+        for &cell in gates.iter().flatten() {
+            trial.put(cell, Tile::Locked);
+            trial.reserved.insert(cell);
+        }
+        let keys = self.hide_keys(&mut trial, &gates)?;
+        for (key, gate) in keys.into_iter().zip(gates) {
+            let (key, gate) = (
+                trial.pos(key),
+                gate.iter().map(|&cell| trial.pos(cell)).collect(),
+            );
+            trial.layout.locks.push(Lock { key, gate });
+        }
+        Some(trial)
+    }
+
+    /// Reserves a cell for each gate's key, in the zone that the gate before it opens, as far from
+    /// the route and from both gates as can be. If that zone has no room, an earlier one serves.
+    fn hide_keys(&self, draft: &mut Draft, gates: &[Vec<usize>]) -> Option<Vec<usize>> {
+        let (mut zones, mut remoteness) = (Flood::default(), Flood::default());
+        zones.reset(draft, |tile| !tile.blocks_movement());
+
+        let mut entrances = &[self.route[0] as usize][..];
+        let mut keys = Vec::new();
+        for (lock, gate) in gates.iter().enumerate() {
+            let earlier_zones = zones.reached().len();
+            entrances
+                .iter()
+                .for_each(|&cell| zones.set_open(cell, true));
+            zones.spread(draft, entrances.iter().copied());
+            let zone = zones.reached()[earlier_zones..]
+                .iter()
+                .map(|&cell| cell as usize);
+            remoteness.reset(draft, |_| false);
+            zone.chain(gate.iter().copied())
+                .for_each(|cell| remoteness.set_open(cell, true));
+            let doors = gate.iter().chain(entrances).copied();
+            remoteness.spread(
+                draft,
+                self.route.iter().map(|&cell| cell as usize).chain(doors),
+            );
+
+            let shut = gates[lock..].iter().flatten().copied();
+            let allowed = key_tiles(draft, gate, shut, self.key_distance);
+            let is_fit = |cell| allowed.contains(cell) && draft.is_free(draft.pos(cell));
+            let (key, _) = remoteness
+                .farthest(is_fit)
+                .or_else(|| zones.farthest(is_fit))?;
+            draft.reserved.insert(key);
+            keys.push(key);
+            entrances = gate;
+        }
+        Some(keys)
+    }
+}
+
+/// The tiles that a gate may take: those in ways no wider than `narrow`, or else all.
+fn gate_tiles(draft: &Draft, narrow: Option<usize>) -> Bits {
+    let walkable = Bits::walkable(draft);
+    let open_ground = narrow.map_or(Bits::empty(draft), |width| {
+        let wide = |axis| {
+            walkable
+                .run_starts(axis, width + 1)
+                .extended(axis, width + 1)
+        };
+        wide(IVec2::X).and(&wide(IVec2::Y))
+    });
+    walkable.without(&open_ground).without(&draft.reserved)
+}
+
+/// The tiles `distance` or more from `gate` that a wide body can get to while the `shut` ones are.
+fn key_tiles(
+    draft: &Draft,
+    gate: &[usize],
+    shut: impl Iterator<Item = usize>,
+    distance: u32,
+) -> Bits {
+    let mut tiles = Bits::walkable(draft).without(&Bits::of(draft, shut));
+    if draft.tunnel_width > 1 {
+        tiles = body_reach(
+            draft,
+            &tiles,
+            draft.tunnel_width,
+            draft.pos(draft.end_cells().0),
+        );
+    }
+    let mut nearby = Nearby::new(draft);
+    for &door in gate {
+        let too_near = nearby.within(draft, door, distance.saturating_sub(1), None);
+        too_near
+            .iter()
+            .for_each(|&cell| tiles.remove(cell as usize));
+    }
+    tiles
+}
+
+fn is_sound(draft: &Draft, lock: usize, key_distance: u32) -> bool {
+    let cells = |lock: &Lock| {
+        lock.gate
+            .iter()
+            .map(|&pos| draft.cell(pos))
+            .collect::<Vec<_>>()
+    };
+    let (gate, shut) = (
+        cells(&draft.locks[lock]),
+        draft.locks[lock..].iter().flat_map(cells),
+    );
+    let in_gate = |cell| gate.binary_search(&cell).is_ok();
+    gate.iter().all(|&cell| is_framed(draft, cell, in_gate))
+        && key_tiles(draft, &gate, shut, key_distance).contains(draft.cell(draft.locks[lock].key))
 }
 
 /// A shortest walk from start to goal.

@@ -1,15 +1,18 @@
 //! Places for the game's monsters and loot.
 
+use glam::IVec2;
+
 use crate::{
     MAX_SIDE,
-    draft::Draft,
+    draft::{Draft, check_tag},
     error::StepError,
     grid::{Bits, TileRect},
+    level::{Room, Spawn},
     rng::Rng,
     search::Flood,
     steps::{
-        common::{Amount, check_tag},
-        contract::{Contract, EndsUse},
+        common::Amount,
+        contract::{Contract, EndsUse, Turn},
     },
 };
 
@@ -46,7 +49,7 @@ pub enum Place {
     Rooms,
     /// Floor in no room.
     Corridors,
-    /// Floor with only one way on.
+    /// Floor with only one way on. Where no corridor ends, rooms with one way in serve.
     DeadEnds,
 }
 
@@ -75,7 +78,13 @@ impl Spawns {
         } else {
             EndsUse::Follows
         };
-        let contract = Contract::FURNISHES.using_ends(ends);
+        let is_unbound =
+            self.place == Place::Anywhere && self.spacing <= 1 && !self.measures_distance();
+        let is_sure = is_unbound || matches!(self.amount, Amount::Count(_));
+        let contract = Contract::FURNISHES
+            .using_ends(ends)
+            .in_turn(Turn::People)
+            .spawning(is_sure.then_some(self.amount));
         if self.place != Place::Rooms {
             return contract;
         }
@@ -90,16 +99,12 @@ impl Spawns {
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         check_tag("tag", &self.tag)?;
         let target = self.amount.target(draft)?;
-        let free = draft.free_floor();
-        let allowed = match self.place {
-            Place::Anywhere => free,
-            Place::Rooms => free.and(&draft.room_cells()),
-            Place::Corridors => free.without(&draft.room_cells()),
-            Place::DeadEnds => free.and(&Bits::dead_ends(draft)),
-        };
+        let (allowed, ground) = self.ground(draft);
         let mut cells: Vec<u32> = if self.measures_distance() {
             let farthest = self.max_distance.unwrap_or(u32::MAX);
-            StepError::require("min_distance", self.min_distance, 0..=farthest)?;
+            // No walk is longer than the map has tiles.
+            let longest = farthest.min(draft.size().element_product());
+            StepError::require("min_distance", self.min_distance, 0..=longest)?;
             let mut flood = Flood::default();
             flood.sweep(draft, [draft.end_cells().0]);
             let in_range = flood.between(self.min_distance as usize, farthest as usize);
@@ -126,7 +131,87 @@ impl Spawns {
                 placed += 1;
             }
         }
-        self.amount
-            .met_by(placed, "or relax `place`, `spacing` or the distances")
+        let (step, points) = (
+            self.clone(),
+            draft.spawns.len() - placed..draft.spawns.len(),
+        );
+        let what = format!(
+            "its `{:.64}` points in their places and at their distances",
+            self.tag
+        );
+        draft.promises.kept(what, move |draft| {
+            step.holds(draft, ground, &draft.spawns[points.clone()])
+        });
+        self.amount.met_by(
+            draft,
+            placed,
+            "or relax `place`, `spacing` or the distances",
+        )
     }
+
+    /// The free floor of this step's place, and what kind of ground that is.
+    fn ground(&self, draft: &Draft) -> (Bits, Ground) {
+        let kinds: &[Ground] = match self.place {
+            Place::Anywhere => &[|draft| Bits::walkable(draft)],
+            Place::Rooms => &[Draft::room_cells],
+            Place::Corridors => &[|draft| Bits::walkable(draft).without(&draft.room_cells())],
+            Place::DeadEnds => &[
+                |draft| Bits::walkable(draft).dead_ends(),
+                dead_end_rooms,
+                wide_dead_ends,
+            ],
+        };
+        let free = draft.free_floor();
+        let mut found = kinds.iter().map(|&kind| (kind(draft).and(&free), kind));
+        found
+            .find(|(cells, _)| !cells.is_empty())
+            .unwrap_or((Bits::empty(draft), kinds[0]))
+    }
+
+    fn holds(&self, draft: &Draft, ground: Ground, points: &[Spawn]) -> bool {
+        let mut allowed = ground(draft);
+        if self.measures_distance() {
+            let mut flood = Flood::default();
+            flood.sweep(draft, [draft.end_cells().0]);
+            let farthest = self.max_distance.unwrap_or(u32::MAX);
+            allowed = allowed.and(&flood.set_between(
+                draft,
+                self.min_distance as usize,
+                farthest as usize,
+            ));
+        }
+        points
+            .iter()
+            .all(|point| allowed.contains(draft.cell(point.pos)))
+    }
+}
+
+type Ground = fn(&Draft) -> Bits;
+
+fn dead_end_rooms(draft: &Draft) -> Bits {
+    let has_one_way_in = |room: &&Room| {
+        // The tiles of a wide opening come in row order, each just after or above another.
+        let openings: Vec<_> = draft.openings(room).collect();
+        let is_first = |pos: &&IVec2| {
+            !IVec2::AXES
+                .iter()
+                .any(|&axis| openings.contains(&(**pos - axis)))
+        };
+        openings.iter().filter(is_first).count() == 1
+    };
+    let tiles = draft
+        .rooms
+        .iter()
+        .filter(has_one_way_in)
+        .flat_map(Room::positions);
+    Bits::of(draft, tiles.map(|pos| draft.cell(pos)))
+}
+
+/// The last square of each corridor that `widen` has left just wide enough.
+fn wide_dead_ends(draft: &Draft) -> Bits {
+    let width = draft.tunnel_width as usize;
+    Bits::walkable(draft)
+        .square_corners(width)
+        .dead_ends()
+        .squares(width)
 }

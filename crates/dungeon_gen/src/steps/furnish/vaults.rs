@@ -2,16 +2,17 @@
 
 use glam::IVec2;
 
-use super::{Vault, drawing::Drawing};
+use super::Vault;
 use crate::{
     draft::Draft,
+    drawing::Drawn,
     error::StepError,
     grid::{Bits, SIDES, Tile, TileRect},
-    level::{Room, Spawn},
+    level::Room,
     rng::Rng,
     steps::{
         common::{Amount, doorways, tunnel},
-        contract::{Contract, EndsUse},
+        contract::{Contract, EndsUse, RoomsAfter},
     },
 };
 
@@ -56,38 +57,47 @@ impl Vaults {
     }
 
     pub(crate) fn contract(&self) -> Contract {
+        let largest = self.vaults.iter().map(|vault| vault.drawing.len()).max();
+        let count = match self.amount {
+            Amount::Count(count) => count as usize,
+            Amount::Density(_) => 0,
+        };
         Contract::DIGS
+            .taking(count.saturating_mul(largest.unwrap_or(0)))
             .connecting()
             .using_ends(EndsUse::AvoidsPinned)
+            .with_rooms(RoomsAfter::AddedForGood)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("vaults", self.vaults.len(), 1..=1024)?;
-        let drawings = self.vaults.iter().map(Drawing::read);
+        let drawings = self
+            .vaults
+            .iter()
+            .map(|vault| Ok((vault, vault.read_or_blame()?)));
         let drawings = drawings.collect::<Result<Vec<_>, _>>()?;
         let target = self.amount.target(draft)?;
-        doorways::rehang_after(draft, |draft| {
-            // Vaults stay solid until the map is whole again, so that it never depends on them and
-            // every entrance leads somewhere.
+        stamp(draft, rng, |draft, rng| {
             let placed = self.set_aside(&drawings, target, draft, rng);
-            self.amount
-                .met_by(placed.len(), "or use smaller vaults or a larger size")?;
-            tunnel(draft, rng)?;
-            placed.iter().for_each(|placed| placed.furnish(draft));
-            Ok(())
+            self.amount.met_by(
+                draft,
+                placed.len(),
+                "or use smaller vaults or a larger size",
+            )?;
+            Ok(placed)
         })
     }
 
     fn set_aside<'a>(
         &self,
-        drawings: &'a [Drawing],
+        drawings: &'a [(&'a Vault, Drawn)],
         target: usize,
         draft: &mut Draft,
         rng: &mut Rng,
     ) -> Vec<Placed<'a>> {
         let turns = if self.rotate { 4 } else { 1 };
         let flips = &[false, true][..1 + usize::from(self.mirror)];
-        let (floor, mut covered) = (Bits::walkable(draft), Bits::empty(draft));
+        let floor = Bits::walkable(draft);
         let mut probes_left = 16 * draft.cell_count().max(1 << 16);
         let (mut placed, mut round, mut next_round) =
             (Vec::new(), Vec::new(), Vec::from_iter(drawings));
@@ -95,17 +105,18 @@ impl Vaults {
             if round.is_empty() {
                 std::mem::swap(&mut round, &mut next_round);
             }
-            let Some(drawing) = rng.take(&mut round) else {
+            let Some(entry @ (vault, drawn)) = rng.take(&mut round) else {
                 break;
             };
             let (first_turn, flip) = (rng.below(turns), flips[rng.below(flips.len())]);
             // A quarter turn may fit where the first choice does not.
             let found = (0..turns.min(2)).find_map(|more| {
                 let turn = (first_turn + more) % 4;
-                let size = drawing.size.rotate(QUARTERS[turn]).abs();
+                let size = drawn.layout.bounds().max.rotate(QUARTERS[turn]).abs();
                 let bounds = find_place(draft, &floor, size, &mut probes_left, rng)?;
                 Some(Placed {
-                    drawing,
+                    vault,
+                    drawn,
                     bounds,
                     turn,
                     flip,
@@ -115,12 +126,69 @@ impl Vaults {
                 continue;
             };
             found.wall_in(draft);
-            draft
-                .spans(found.bounds)
-                .for_each(|row| covered.insert_span(row));
             placed.push(found);
-            next_round.push(drawing);
+            next_round.push(entry);
         }
+        placed
+    }
+}
+
+impl Draft {
+    /// Stamps `vault` as it is drawn, with its bottom-left tile at `corner`, and digs ways to its
+    /// entrances and around it, as the [`Vaults`] step does.
+    ///
+    /// # Errors
+    ///
+    /// If the vault is misdrawn, comes within two tiles of the map's edge, or touches something that
+    /// has been placed.
+    pub fn stamp_vault(
+        &mut self,
+        vault: &Vault,
+        corner: IVec2,
+        rng: &mut Rng,
+    ) -> Result<(), StepError> {
+        let drawn = &vault.read_or_blame()?;
+        let bounds = TileRect::new(corner, drawn.layout.bounds().max);
+        let around = bounds.grow(1);
+        if around.intersect(self.interior()) != around
+            || self.spans(around).any(|row| self.reserved.any_in(row))
+        {
+            let advice = format!(
+                "{} does not fit at {corner}: it needs a free tile all round, inside the rim",
+                vault.title()
+            );
+            return Err(StepError::new("corner", advice));
+        }
+        stamp(self, rng, |draft, _| {
+            let placed = Placed {
+                vault,
+                drawn,
+                bounds,
+                turn: 0,
+                flip: false,
+            };
+            placed.wall_in(draft);
+            Ok(vec![placed])
+        })
+    }
+}
+
+/// The vaults that `wall_in` places stay solid until the map is whole again, so that it never depends
+/// on them and every entrance leads somewhere.
+fn stamp<'a>(
+    draft: &mut Draft,
+    rng: &mut Rng,
+    wall_in: impl FnOnce(&mut Draft, &mut Rng) -> Result<Vec<Placed<'a>>, StepError>,
+) -> Result<(), StepError> {
+    let placed = doorways::rehang_after(draft, |draft| {
+        let placed = wall_in(draft, rng)?;
+        let covered = Bits::of(
+            draft,
+            placed
+                .iter()
+                .flat_map(Placed::tiles)
+                .map(|(pos, _)| draft.cell(pos)),
+        );
         let mut rooms = std::mem::take(&mut draft.layout.rooms);
         rooms.retain(|room| {
             !room
@@ -128,11 +196,25 @@ impl Vaults {
                 .any(|pos| covered.contains(draft.cell(pos)))
         });
         draft.layout.rooms = rooms;
-        placed
-    }
+        tunnel(draft, rng)?;
+        placed.iter().try_for_each(|placed| placed.furnish(draft))?;
+        Ok(placed)
+    })?;
+    let tiles = placed.iter().flat_map(Placed::tiles);
+    let tiles: Vec<_> = tiles
+        .map(|(pos, tile)| (draft.cell(pos) as u32, tile))
+        .collect();
+    draft
+        .promises
+        .kept("its vaults as they are drawn", move |draft| {
+            tiles
+                .iter()
+                .all(|&(cell, tile)| draft[cell as usize] == tile)
+        });
+    Ok(())
 }
 
-/// A place with a tile of space all round for tunnels. If no random one is free, all are tried in
+/// A place with the draft's clearance all round for tunnels. If no random one is free, all are tried in
 /// turn while `probes_left` lasts.
 fn find_place(
     draft: &Draft,
@@ -141,7 +223,7 @@ fn find_place(
     probes_left: &mut usize,
     rng: &mut Rng,
 ) -> Option<TileRect> {
-    let ground = draft.interior().grow(-1);
+    let ground = draft.interior().grow(-draft.clearance);
     let corners = TileRect::new(ground.min, ground.max - ground.min - size + 1);
     if corners.is_empty() {
         return None;
@@ -149,7 +231,7 @@ fn find_place(
     let at = |corner| TileRect::new(corner, size);
     let is_free = |place: &TileRect| {
         !draft
-            .spans(place.grow(1))
+            .spans(place.grow(draft.clearance))
             .any(|row| draft.reserved.any_in(row))
     };
     let floor_lost = |&place: &TileRect| {
@@ -168,7 +250,8 @@ fn find_place(
 const QUARTERS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 struct Placed<'a> {
-    drawing: &'a Drawing<'a>,
+    vault: &'a Vault,
+    drawn: &'a Drawn,
     bounds: TileRect,
     turn: usize,
     flip: bool,
@@ -178,54 +261,60 @@ impl Placed<'_> {
     /// Where a tile of the drawing lands.
     fn pos(&self, drawn: IVec2) -> IVec2 {
         // In half tiles from the middle, which stays put.
-        let mut offset = 2 * drawn + 1 - self.drawing.size;
+        let mut offset = 2 * drawn + 1 - self.drawn.layout.bounds().max;
         if self.flip {
             offset.x = -offset.x;
         }
         (offset.rotate(QUARTERS[self.turn]) + self.bounds.min + self.bounds.max - 1) / 2
     }
 
+    /// The tiles that are not outside.
     fn tiles(&self) -> impl Iterator<Item = (IVec2, Tile)> {
-        self.drawing
-            .layout
+        let Drawn {
+            layout, outside, ..
+        } = self.drawn;
+        let tiles = layout
             .tiles()
-            .map(|(drawn, tile)| (self.pos(drawn), tile))
+            .filter(|&(drawn, _)| !outside.contains(layout.cell(drawn)));
+        tiles.map(|(drawn, tile)| (self.pos(drawn), tile))
     }
 
     /// Makes the vault solid and digs a doorstep before each entrance.
     fn wall_in(&self, draft: &mut Draft) {
-        draft.fill(self.bounds, Tile::Wall);
-        draft
-            .spans(self.bounds)
-            .for_each(|row| draft.reserved.insert_span(row));
+        for (pos, _) in self.tiles() {
+            let cell = draft.cell(pos);
+            draft.put(cell, Tile::Wall);
+            draft.reserved.insert(cell);
+            draft.sealed.insert(cell);
+        }
         for (pos, _) in self.tiles().filter(|(_, tile)| tile.is_walkable()) {
-            for step in SIDES.map(|side| pos + side) {
-                if !self.bounds.contains(step) {
-                    draft.dig(draft.cell(step));
+            for step in SIDES.map(|side| draft.cell(pos + side)) {
+                if !draft.sealed.contains(step) {
+                    draft.dig(step);
                 }
             }
         }
         draft.end_frame();
     }
 
-    fn furnish(&self, draft: &mut Draft) {
+    fn furnish(&self, draft: &mut Draft) -> Result<(), StepError> {
         self.tiles()
             .for_each(|(pos, tile)| draft.put(draft.cell(pos), tile));
-        for &(drawn, tag) in &self.drawing.markers {
-            let (pos, tag) = (self.pos(drawn), tag.to_owned());
-            draft.layout.spawns.push(Spawn { pos, tag });
+        for (drawn, glyph) in &self.drawn.marks {
+            draft.push_spawn(self.pos(*drawn), self.vault.markers[glyph].clone())?;
         }
         // The outermost tiles are its wall and entrances, unless they are all that it has.
-        let inner = self.bounds.grow(-1);
-        let has_inside = inner.positions().any(|pos| draft.is_walkable(pos));
-        let is_ground =
-            |pos| draft.get(pos) != Some(Tile::Wall) && (inner.contains(pos) || !has_inside);
-        let shape = self.bounds.positions().map(is_ground).collect();
-        draft.layout.rooms.push(Room {
-            bounds: self.bounds,
-            shape,
-            vault: Some(self.drawing.name.to_owned()),
-        });
+        let (layout, outline) = (&self.drawn.layout, self.drawn.outline());
+        let has_inside = !Bits::walkable(layout).without(&outline).is_empty();
+        let mut room = Room::shaped(self.bounds, |_| false);
+        for (drawn, tile) in layout.tiles() {
+            let at = self.pos(drawn) - self.bounds.min;
+            room.shape[(at.y * self.bounds.size().x + at.x) as usize] =
+                tile != Tile::Wall && !(has_inside && outline.contains(layout.cell(drawn)));
+        }
+        room.vault = Some(self.vault.name.clone());
+        draft.layout.rooms.push(room);
         draft.end_frame();
+        Ok(())
     }
 }

@@ -15,13 +15,40 @@ const BLOCK: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 pub(crate) const CONTRACT: Contract = Contract::DIGS.keeping_connected().at_any_scale();
 
 pub(crate) fn run(draft: &mut Draft, rng: &mut Rng) {
-    let editable = draft.editable();
+    open_gaps(draft, rng);
+    draft.promises.mend_by(open_gaps);
+    draft
+        .promises
+        .kept("a way through wherever tiles touch at a corner", |draft| {
+            gaps(draft).is_empty()
+        });
+}
+
+/// The blocks with two walkable tiles on one diagonal and none on the other.
+fn checkered(draft: &Draft) -> Bits {
     let walkable = Bits::walkable(draft);
     let differs = |step| walkable.neighbours(step).with(&walkable, |a, b| a ^ b);
-    let checkered = differs(IVec2::X)
+    differs(IVec2::X)
         .and(&differs(IVec2::Y))
-        .without(&differs(IVec2::ONE));
-    let mut blocks: Vec<usize> = checkered.iter().collect();
+        .without(&differs(IVec2::ONE))
+}
+
+/// Those of them with some rock that may be dug.
+fn gaps(draft: &Draft) -> Bits {
+    let walkable = Bits::walkable(draft);
+    let rock = Bits::rect(draft, draft.bounds())
+        .without(&walkable)
+        .without(&draft.reserved);
+    checkered(draft).and(&BLOCK.iter().fold(rock.clone(), |blocks, &step| {
+        blocks.or(&rock.neighbours(step))
+    }))
+}
+
+/// Says whether there were any.
+fn open_gaps(draft: &mut Draft, rng: &mut Rng) -> bool {
+    let editable = draft.editable();
+    let mut blocks: Vec<usize> = checkered(draft).iter().collect();
+    let mut has_dug = false;
     while let Some(block) = blocks.pop() {
         let cells = BLOCK.map(|step| draft.step(block, step));
         let mut corners = match cells.map(|cell| draft[cell].is_walkable()) {
@@ -34,7 +61,9 @@ pub(crate) fn run(draft: &mut Draft, rng: &mut Rng) {
         corners.sort_by_key(|&cell| !editable.contains(cell));
         if let Some(cell) = corners.into_iter().find(|&c| !draft.reserved.contains(c)) {
             draft.put(cell, Tile::Floor);
+            has_dug = true;
             blocks.extend(BLOCK.map(|step| draft.step(cell, -step)));
         }
     }
+    has_dug
 }

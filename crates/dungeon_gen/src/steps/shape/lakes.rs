@@ -90,7 +90,7 @@ impl Lakes {
             draft.end_frame();
         }
         draft.drop_buried_rooms();
-        self.amount.met_by(lakes, "or lower `max_size`")
+        self.amount.met_by(draft, lakes, "or lower `max_size`")
     }
 }
 

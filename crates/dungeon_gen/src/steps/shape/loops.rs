@@ -87,6 +87,6 @@ impl Loops {
             }
         }
         self.amount
-            .met_by(dug, "lower `min_detour` or raise `max_length`")
+            .met_by(draft, dug, "lower `min_detour` or raise `max_length`")
     }
 }

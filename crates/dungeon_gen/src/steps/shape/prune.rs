@@ -3,9 +3,12 @@
 use crate::{
     draft::Draft,
     error::StepError,
-    grid::{Bits, Tile},
+    grid::Bits,
     rng::Rng,
-    steps::{common::Search, contract::Contract},
+    steps::{
+        common::Search,
+        contract::{Contract, Turn},
+    },
 };
 
 /// Fills dead-end corridors back to where they branch off. Rooms stay, as do the ways to start,
@@ -27,28 +30,26 @@ impl Default for Prune {
 
 impl Prune {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS.keeping_connected().at_any_scale()
+        Contract::DIGS
+            .keeping_connected()
+            .at_any_scale()
+            .in_turn(Turn::Trim)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("share", self.share, 0.0..=1.0)?;
         let mut kept = draft.room_cells().or(&draft.reserved);
         if kept.first_from(0).is_none()
-            && let Ok(longest) = Search::new(draft).farthest_pair(rng)
+            && let Ok(longest) = Search::on(draft).farthest_pair(rng)
         {
             kept.insert(longest.0);
             kept.insert(longest.1);
         }
-        for mut cell in Bits::dead_ends(draft).iter() {
-            if !rng.chance(self.share) {
-                continue;
+        for cell in Bits::walkable(draft).dead_ends().iter() {
+            if rng.chance(self.share) {
+                draft.fill_dead_end(cell, &kept);
+                draft.end_frame();
             }
-            while !kept.contains(cell) && draft.exits(cell) == 1 {
-                draft.put(cell, Tile::Wall);
-                let onward = |side: usize| usize::from(draft[side].is_walkable()) * side;
-                cell = draft.sides(cell).map(onward).iter().sum();
-            }
-            draft.end_frame();
         }
         Ok(())
     }

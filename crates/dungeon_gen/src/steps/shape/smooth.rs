@@ -7,7 +7,7 @@ use crate::{
     error::StepError,
     grid::{Bits, add},
     rng::Rng,
-    steps::contract::Contract,
+    steps::contract::{Contract, RoomsAfter},
 };
 
 /// Makes every tile like the majority of its 3x3 block, all at once. Rooms, doors and water do not
@@ -29,7 +29,7 @@ impl Default for Smooth {
 
 impl Smooth {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS
+        Contract::DIGS.with_rooms(RoomsAfter::Erased)
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, _: &mut Rng) -> Result<(), StepError> {

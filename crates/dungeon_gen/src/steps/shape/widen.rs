@@ -6,7 +6,7 @@ use crate::{
     grid::Bits,
     rng::Rng,
     steps::{
-        common::doorways,
+        common::{doorways, keep_width, out_of_reach},
         contract::{Contract, Scale},
     },
 };
@@ -15,8 +15,8 @@ use crate::{
 ///
 /// Rooms and caves get their narrow places dug out. The walls of a maze or labyrinth are too thin
 /// for that, so the steps before this one make a smaller map, which is then magnified. That happens
-/// when those steps include `maze` or `automaton` and place no rooms, locks or spawn points, and
-/// none is your own.
+/// when those steps include `maze` or `automaton`, place no rooms and are not your own. Vaults, locks
+/// and spawn points among them wait for the magnified map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -52,8 +52,13 @@ impl Widen {
             zoom.magnify(draft);
         }
         draft.require_size(self.width + 2)?;
-        draft.tunnel_width = self.width as i32;
+        draft.tunnel_width = draft.tunnel_width.max(self.width as i32);
         doorways::rehang_after(draft, dig_narrows);
+        draft.promises.mend_by(keep_width);
+        let what = format!("room for a body of {0}x{0} on every way", self.width);
+        draft
+            .promises
+            .owed(what, |draft| out_of_reach(draft).is_empty());
         Ok(())
     }
 }

@@ -1,0 +1,83 @@
+//! Recipes as a game would write them.
+
+use dungeon_gen::{IVec2, Recipe, Rng, Step, steps::*};
+
+fn pick<T: Clone>(rng: &mut Rng, options: &[T]) -> T {
+    options[rng.below(options.len())].clone()
+}
+
+/// A preset with a handful of sensible steps. One in four has them in the order of thinking of them.
+pub fn game_recipe(rng: &mut Rng) -> Recipe {
+    let (width, height) = pick(rng, &[(40, 25), (48, 32), (60, 40), (80, 50), (33, 57)]);
+    let name = pick(rng, &Recipe::PRESETS);
+    let mut recipe = Recipe::preset(name).unwrap().with_size(width, height);
+    let has_rooms = ["rooms", "bsp", "catacombs", "accretion"].contains(&name);
+    let den = Vault::new("den", "#######\n#..$..#\n#.....#\n##++###").with_marker('$', "gold");
+    let vaults = Vaults {
+        amount: Amount::Count(rng.between(1, 2) as u32),
+        ..Vaults::new([den, Vault::default()])
+    };
+    let boss = Spawns {
+        min_distance: 20,
+        ..Spawns::new("boss", Amount::Count(1))
+    };
+    let orcs = Spawns {
+        spacing: rng.between(1, 5) as u32,
+        min_distance: pick(rng, &[0, 8, 15]),
+        max_distance: pick(rng, &[None, None, Some(60)]),
+        place: pick(
+            rng,
+            &[
+                Place::Anywhere,
+                Place::DeadEnds,
+                if has_rooms {
+                    Place::Rooms
+                } else {
+                    Place::Corridors
+                },
+            ],
+        ),
+        ..Spawns::new("orc", Amount::Density(0.015))
+    };
+    let options: [(f32, Step); 9] = [
+        (0.25, Loops::default().into()),
+        (0.15, Prune { share: 0.5 }.into()),
+        (
+            0.3,
+            Widen {
+                width: pick(rng, &[2, 2, 3]),
+            }
+            .into(),
+        ),
+        (0.1, Step::Diagonals),
+        (0.25, Lakes::default().into()),
+        (0.35, vaults.into()),
+        (
+            0.6,
+            Locks {
+                count: rng.between(1, 4) as u32,
+            }
+            .into(),
+        ),
+        (0.4, boss.into()),
+        (0.6, orcs.into()),
+    ];
+    let mut steps: Vec<_> = options
+        .into_iter()
+        .filter(|(chance, _)| rng.chance(*chance))
+        .map(|it| it.1)
+        .collect();
+    if rng.chance(0.25) {
+        steps = std::iter::from_fn(|| rng.take(&mut steps)).collect();
+    }
+    recipe.steps.extend(steps);
+    match rng.below(12) {
+        0 => recipe.with_ends(Ends::EDGES),
+        1 => recipe.with_ends(Ends {
+            start: End::At(IVec2::new(3, 3)),
+            goal: End::Farthest,
+        }),
+        2 => recipe.with_ends(Ends::FARTHEST),
+        _ => recipe,
+    }
+}
