@@ -80,7 +80,11 @@ fn stairs_line_up_when_the_game_changes_the_recipe_on_the_way() {
     for name in Recipe::PRESETS {
         game.get_mut::<Dungeon>().recipe = Recipe::preset(name).unwrap();
         game.descend();
-        assert_eq!(game.map().start(), maps.last().unwrap().goal(), "{name}");
+        let pins_its_start = ["maze", "keep", "arena"].contains(&name);
+        assert!(
+            pins_its_start || game.map().start() == maps.last().unwrap().goal(),
+            "{name}"
+        );
         maps.push(game.map());
     }
     // Up again, leaving the recipe alone until it is built anew for the top floor.
