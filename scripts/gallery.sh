@@ -27,7 +27,11 @@ for preset in $(dungeon_gen presets); do
         accretion) theme=forge ;;
         *) theme=castle ;;
     esac
-    dungeon_gen make "$preset" --size 49x31 --seed 4 --theme "$theme" -o "$pictures/$preset.png"
+    case $preset in
+        keep | arena) size=72x46 ;;
+        *) size=49x31 ;;
+    esac
+    dungeon_gen make "$preset" --size "$size" --seed 4 --theme "$theme" -o "$pictures/$preset.png"
 done
 
 for method in dig uniform backtrack; do

@@ -54,6 +54,9 @@ pub fn show(
     if let Step::Vaults(step) = step {
         vaults::show(ui, &mut step.vaults);
     }
+    if let Step::Plan(step) = step {
+        vaults::show(ui, &mut step.templates);
+    }
     if let Step::Drawing(step) = step {
         let drawing = egui::TextEdit::multiline(&mut step.drawing).font(egui::TextStyle::Monospace);
         ui.add(drawing.desired_width(f32::INFINITY));

@@ -3,8 +3,9 @@
 use bevy_dungeon_gen::prelude::steps::Vault;
 use bevy_egui::egui::{self, TextEdit};
 
-const TILES: &str = "#.+~";
-const HELP: &str = "# wall, . floor, + door, ~ water. Any other character marks a spawn point.";
+const TILES: &str = "#.+~?SG";
+const HELP: &str =
+    "# wall, . floor, + door, ~ water, ? secret door. Any other character marks a spawn point.";
 
 pub fn show(ui: &mut egui::Ui, vaults: &mut Vec<Vault>) {
     vaults.retain_mut(|vault| {

@@ -112,7 +112,7 @@ mod space;
 pub use dungeon_gen;
 pub use entities::{
     DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
-    DungeonStart, DungeonWalls, SpawnId, WallSector,
+    DungeonStart, DungeonWalls, RoomEntered, RoomId, RoomLeft, RoomVisitor, SpawnId, WallSector,
 };
 pub use fog::{DungeonFog, DungeonViewer, Fogged, Sight};
 pub use level::{
@@ -121,7 +121,7 @@ pub use level::{
     Level, Regenerate, RegenerateOnKey, Restart, SavedRun, TilesetError, Travel,
 };
 pub use plugin::DungeonGenPlugin;
-pub use recipe_file::{RecipeAsset, RegisterDungeonStep};
+pub use recipe_file::{RecipeAsset, RegisterDungeonStep, RoomsAsset};
 #[cfg(feature = "render")]
 pub use render::{DungeonCamera, DungeonTileset, FigureImages, TileArt};
 pub use replay::{DungeonPlayback, DungeonReplay, ReplayFinished};
@@ -146,8 +146,9 @@ pub mod prelude {
         DungeonRecipe, DungeonReplay, DungeonRoom, DungeonSpawn, DungeonStart, DungeonStreaming,
         DungeonSystems, DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons,
         Explored, Fogged, InDungeon, Level, RecipeAsset, Regenerate, RegenerateOnKey,
-        RegisterDungeonStep, ReplayFinished, Restart, SavedRun, Sight, SpawnId, StreamAround,
-        TilesetError, Travel, WallRect, WallSector, dungeon_gen,
+        RegisterDungeonStep, ReplayFinished, Restart, RoomEntered, RoomId, RoomLeft, RoomVisitor,
+        RoomsAsset, SavedRun, Sight, SpawnId, StreamAround, TilesetError, Travel, WallRect,
+        WallSector, dungeon_gen,
     };
     #[cfg(feature = "render")]
     pub use crate::{DungeonCamera, DungeonTileset, FigureImages, TileArt};

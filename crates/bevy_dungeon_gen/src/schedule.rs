@@ -12,7 +12,9 @@ pub enum DungeonSystems {
     Camera,
     /// In `PostUpdate`: changed [`Dungeon`](crate::Dungeon)s start generating, and replays advance.
     Generate,
-    /// In `PostUpdate`, after transforms are propagated: viewers look around.
+    /// In `PostUpdate`, after transforms are propagated: visitors enter and leave rooms.
+    Rooms,
+    /// In `PostUpdate`, after `Rooms`: viewers look around.
     Fog,
     /// In `PostUpdate`, after `Fog`: what the cameras see is brought up to date.
     Draw,
@@ -43,7 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
         PostUpdate,
         (
             generating.in_set(Generate),
-            (Generate, Fog, Draw)
+            (Generate, Rooms, Fog, Draw)
                 .chain()
                 .after(TransformSystems::Propagate)
                 .before(AssetEventSystems),

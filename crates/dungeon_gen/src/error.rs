@@ -69,6 +69,22 @@ impl StepError {
         Self { parameter, advice }
     }
 
+    pub(crate) fn unknown_label<'a>(
+        parameter: &'static str,
+        label: &str,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let known: Vec<_> = known.take(20).collect();
+        let advice = match known[..] {
+            [] => "give it earlier, with `plan`, `tag_rooms` or `vaults`".to_owned(),
+            _ => format!("so far there are {}", known.join(", ")),
+        };
+        Self::new(
+            parameter,
+            format!("no room has the name or tag `{label:.64}`; {advice}"),
+        )
+    }
+
     /// Refuses a value outside `range`, which NaN always is.
     pub(crate) fn require<T: PartialOrd + Display>(
         parameter: &'static str,

@@ -33,6 +33,7 @@
 //! | `serde` | Maps as JSON and recipes as RON |
 //! | `image` | PNG pictures and GIF replays |
 //! | `tiled` | Export for the Tiled editor |
+//! | `tiled-rooms`, `ldtk-rooms` | Vaults and templates from Tiled maps and LDtk projects |
 //! | `reflect` | Bevy's `Reflect` on recipes and map data |
 
 // Each module imports only those above it in the table in docs/architecture.md.
@@ -76,8 +77,10 @@ pub const MAX_SPAWNS: usize = 1 << 21;
 pub const MAX_LAYOUTS: u32 = 128;
 /// The most locks in a map, one for each of the letters `a` to `f`.
 pub const MAX_LOCKS: usize = 6;
+/// The most rooms in a [plan](steps::Plan).
+pub const MAX_PLAN_ROOMS: usize = 2048;
 
-const PRESETS: [&str; 8] = [
+const PRESETS: [&str; 10] = [
     "labyrinth",
     "maze",
     "cave",
@@ -86,4 +89,6 @@ const PRESETS: [&str; 8] = [
     "catacombs",
     "drunkard",
     "accretion",
+    "keep",
+    "arena",
 ];

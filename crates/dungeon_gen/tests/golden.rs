@@ -58,6 +58,7 @@ fn hash(map: &Map) -> u64 {
         Tile::Water,
         Tile::Door,
         Tile::Locked,
+        Tile::Secret,
     ];
     for (_, tile) in map.tiles() {
         eat(kinds.iter().position(|&kind| kind == tile).unwrap() as i32);

@@ -5,6 +5,7 @@
 //! ```
 
 mod peers;
+mod plans;
 mod queries;
 mod scaling;
 mod timing;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 
 const TABLES: &[(&str, fn())] = &[
     ("peers", peers::run),
+    ("plans", plans::run),
     ("scaling", scaling::run),
     ("formats", scaling::run_formats),
     ("queries", queries::run),

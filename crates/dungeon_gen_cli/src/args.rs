@@ -11,7 +11,7 @@ use dungeon_gen::{Legend, MAX_LOCKS, Pockets, Recipe, Symbol, UVec2, art::Theme,
 
 const LEGEND: &str = "\
 Text maps:
-  # wall   . floor   ~ water   + door   / open door
+  # wall   . floor   ~ water   + door   / open door   ? secret door
   S start  G goal    a-f keys  A-F their locked doors";
 
 const EXAMPLES: &str = "\
@@ -135,7 +135,7 @@ pub struct Show {
     /// A map as text or JSON, a JSON list of maps, or - for standard input
     #[arg(value_name = "MAP FILE")]
     pub file: PathBuf,
-    /// What a character of a text map stands for: wall, floor, water, door or outside. Repeat it,
+    /// What a character of a text map stands for: wall, floor, water, door, secret or outside. Repeat it,
     /// or list several, as in x=wall,w=water
     #[arg(long, value_name = "CHAR=KIND", value_parser = legend, allow_hyphen_values = true)]
     pub legend: Vec<Legend>,
@@ -208,7 +208,7 @@ fn pockets() -> impl TypedValueParser<Value = Pockets> {
 
 /// The character comes first in each entry, so it may itself be a comma or an equals sign.
 fn legend(text: &str) -> Result<Legend, &'static str> {
-    const ADVICE: &str = "write it like x=wall, with wall, floor, water, door or outside";
+    const ADVICE: &str = "write it like x=wall, with wall, floor, water, door, secret or outside";
     let (mut legend, mut rest) = (Legend::new(), text.chars());
     while let Some(glyph) = rest.next() {
         let entry = rest.as_str().strip_prefix(['=', ':']).ok_or(ADVICE)?;
@@ -218,6 +218,7 @@ fn legend(text: &str) -> Result<Legend, &'static str> {
             "floor" => Symbol::Floor,
             "water" => Symbol::Water,
             "door" => Symbol::Door,
+            "secret" => Symbol::Secret,
             "outside" => Symbol::Outside,
             _ => return Err(ADVICE),
         };

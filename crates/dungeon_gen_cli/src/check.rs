@@ -16,7 +16,14 @@ pub fn run(args: &Check) -> Result<(), Failure> {
     for step in &recipe.steps {
         // Listed even if it never places a point.
         if let dungeon_gen::Step::Spawns(step) = step {
-            report.tags.entry(step.tag.clone()).or_default();
+            let tags = step
+                .table
+                .iter()
+                .map(|row| &row.tag)
+                .chain(step.table.is_empty().then_some(&step.tag));
+            report
+                .tags
+                .extend(tags.map(|tag| (tag.clone(), Spread::default())));
         }
     }
     let try_one = |place| {

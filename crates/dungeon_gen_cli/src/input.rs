@@ -15,7 +15,13 @@ use crate::{Failure, args::Show};
 
 pub fn recipe(path: &Path) -> Result<Recipe, Failure> {
     let text = read(path, MAX_RECIPE_BYTES)?;
-    Recipe::from_ron(&text).map_err(|error| Failure::in_file(name(path), error))
+    let read_beside = |file: &Path| {
+        let bytes = read_bytes(&path.with_file_name(file), MAX_MAP_BYTES as u64)?;
+        bytes.ok_or_else(|| io::Error::other(Problem::TooLong(MAX_MAP_BYTES)))
+    };
+    let recipe = Recipe::from_ron(&text)
+        .and_then(|mut recipe| recipe.load_files(read_beside).map(|()| recipe));
+    recipe.map_err(|error| Failure::in_file(name(path), error))
 }
 
 /// The maps, and whether they came as a list.

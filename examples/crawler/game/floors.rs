@@ -10,7 +10,7 @@ use super::{
 };
 
 /// The floors take these in turn.
-const GENERATORS: [(&str, Theme); Recipe::PRESETS.len()] = [
+pub const GENERATORS: [(&str, Theme); 8] = [
     ("labyrinth", Theme::Castle),
     ("cave", Theme::Cavern),
     ("rooms", Theme::Glacier),

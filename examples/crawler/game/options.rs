@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use bevy_dungeon_gen::prelude::*;
 use clap::{Parser, value_parser};
 
 const MIN_SIDE: u32 = 13;
@@ -20,7 +19,7 @@ pub struct Options {
     #[arg(long)]
     pub seed: Option<String>,
     /// The generator of the first floor [default: labyrinth]
-    #[arg(long, value_parser = Recipe::PRESETS)]
+    #[arg(long, value_parser = super::floors::GENERATORS.map(|it| it.0))]
     pub preset: Option<String>,
     /// The size of the first floor in tiles [default: 26x13]
     #[arg(long, value_name = "WxH", value_parser = size)]

@@ -24,7 +24,8 @@ pub struct DungeonKey {
     pub lock: usize,
 }
 
-/// A door, whether shut, open or locked. Its picture is part of the tiles.
+/// A door, whether shut, open, locked or barred. Its picture is part of the tiles. A secret door has
+/// no entity until it is revealed.
 #[derive(Component, Reflect, Clone, Copy, Debug, Deref, PartialEq, Eq)]
 #[reflect(Component)]
 pub struct DungeonDoor(pub Door);
@@ -68,6 +69,11 @@ pub struct SpawnId {
 #[derive(Component, Reflect, Clone, Debug, Deref, PartialEq, Eq)]
 #[reflect(Component)]
 pub struct DungeonRoom(pub Room);
+
+/// Beside each [`DungeonRoom`]: its place in [`Layout::rooms`](dungeon_gen::Layout::rooms).
+#[derive(Component, Reflect, Clone, Copy, Debug, Deref, PartialEq, Eq, Hash)]
+#[reflect(Component)]
+pub struct RoomId(pub usize);
 
 /// Shows a built-in picture, one tile large, in the art of the entity's [`InDungeon`](crate::InDungeon) or else of
 /// the first level.

@@ -4,7 +4,8 @@ use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashSet, prel
 use dungeon_gen::{TileRect, art::Figure};
 
 use super::{
-    DungeonFigure, DungeonGoal, DungeonKey, DungeonRoom, DungeonSpawn, DungeonStart, SpawnId,
+    DungeonFigure, DungeonGoal, DungeonKey, DungeonRoom, DungeonSpawn, DungeonStart, RoomId,
+    SpawnId,
     placing::on_tiles,
     waking::{Awake, SectorsWoke},
 };
@@ -118,9 +119,13 @@ pub(super) fn spawn_markers(
             && sectors().any(|sector| woken.contains(&sector))
             && sectors().all(|sector| woken.contains(&sector) || !awake.contains(&sector))
     };
-    for room in level.rooms() {
+    for (index, room) in level.rooms().iter().enumerate() {
         if has_come(room.bounds) && !restored.rooms.contains(&room.bounds) {
-            commands.spawn((DungeonRoom(room.clone()), on_tiles(&level, room.bounds)));
+            commands.spawn((
+                DungeonRoom(room.clone()),
+                RoomId(index),
+                on_tiles(&level, room.bounds),
+            ));
         }
     }
     for (index, spawn) in level.spawns().iter().enumerate() {

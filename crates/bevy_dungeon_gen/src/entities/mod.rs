@@ -4,19 +4,24 @@ mod components;
 mod doors;
 mod markers;
 mod placing;
+mod visitors;
 mod waking;
 mod walls;
 
 use bevy::prelude::*;
 pub use components::{
     DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
-    DungeonStart, SpawnId,
+    DungeonStart, RoomId, SpawnId,
 };
 #[cfg(feature = "render")]
 pub(crate) use placing::Placed;
+pub use visitors::{RoomEntered, RoomLeft, RoomVisitor};
 pub use walls::{DungeonWalls, WallSector};
 
-use crate::{level::DungeonMap, schedule::Loading};
+use crate::{
+    level::DungeonMap,
+    schedule::{DungeonSystems, Loading},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<DungeonDoor>()
@@ -28,12 +33,17 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<DungeonSpawn>()
         .register_type::<DungeonStart>()
         .register_type::<DungeonWalls>()
+        .register_type::<RoomId>()
+        .register_type::<RoomVisitor>()
         .register_type::<SpawnId>()
         .register_type::<WallSector>()
         .register_type::<placing::Placed>()
         .register_required_components::<DungeonMap, doors::Doors>()
         .register_required_components::<DungeonMap, markers::Restored>()
         .register_required_components::<DungeonMap, waking::Awake>()
+        .add_message::<RoomEntered>()
+        .add_message::<RoomLeft>()
+        .add_observer(visitors::forget_rooms)
         .add_observer(waking::start)
         .add_observer(doors::take_stock)
         .add_observer(markers::take_stock)
@@ -46,5 +56,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(walls::follow_edit)
         .add_observer(walls::remove_sectors);
     let systems = (waking::wake_sectors, walls::build_walls).chain();
-    app.add_systems(PreUpdate, systems.in_set(Loading::Entities));
+    app.add_systems(PreUpdate, systems.in_set(Loading::Entities))
+        .add_systems(
+            PostUpdate,
+            visitors::follow_visitors.in_set(DungeonSystems::Rooms),
+        );
 }

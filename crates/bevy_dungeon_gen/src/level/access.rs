@@ -98,20 +98,55 @@ impl Dungeons<'_, '_> {
 
     /// Opens the shut door at `pos`, and says whether there was one. Locked doors stay locked.
     pub fn open_door(&mut self, root: Entity, pos: IVec2) -> bool {
-        self.open(root, pos, Tile::Door)
+        self.apply(root, |map| {
+            (map.get(pos)? == Tile::Door).then(|| vec![(pos, Tile::OpenDoor)])
+        })
     }
 
     /// Opens every door of a lock's gate, and says whether any was locked. `lock` is a place in
     /// [`Layout::locks`](dungeon_gen::Layout::locks).
     pub fn unlock(&mut self, root: Entity, lock: usize) -> bool {
-        let gate = self
+        self.apply(root, |map| {
+            let locked = map
+                .locks()
+                .get(lock)?
+                .gate
+                .iter()
+                .filter(|&&pos| map.get(pos) == Some(Tile::Locked));
+            Some(locked.map(|&pos| (pos, Tile::OpenDoor)).collect())
+        })
+    }
+
+    /// Bars every way into a room, as for a fight, and says whether any was open. `room` is a place in
+    /// [`Layout::rooms`](dungeon_gen::Layout::rooms). Locked and secret doors stay as they are.
+    pub fn bar(&mut self, root: Entity, room: usize) -> bool {
+        self.apply(root, |map| Some(map.barring(map.rooms().get(room)?)))
+    }
+
+    /// Takes the bars off a room, and says whether it had any. Plain doors are then shut.
+    pub fn unbar(&mut self, root: Entity, room: usize) -> bool {
+        self.apply(root, |map| Some(map.unbarring(map.rooms().get(room)?)))
+    }
+
+    /// Opens the secret door at `pos`, and says whether there was one.
+    pub fn reveal(&mut self, root: Entity, pos: IVec2) -> bool {
+        self.apply(root, |map| Some(map.revealing(pos)))
+    }
+
+    fn apply(
+        &mut self,
+        root: Entity,
+        edits: impl FnOnce(&Map) -> Option<Vec<(IVec2, Tile)>>,
+    ) -> bool {
+        let edits = self
             .get(root)
-            .and_then(|level| Some(level.locks().get(lock)?.gate.clone()));
-        let opened = gate
+            .and_then(|level| edits(&level))
+            .unwrap_or_default();
+        edits
             .into_iter()
-            .flatten()
-            .filter(|&pos| self.open(root, pos, Tile::Locked));
-        opened.count() > 0
+            .filter(|&(pos, tile)| self.set_tile(root, pos, tile).is_ok())
+            .count()
+            > 0
     }
 
     /// The whole run of `root`, to load by inserting it on a root. While another floor is being
@@ -143,12 +178,6 @@ impl Dungeons<'_, '_> {
                 machine.forget(Floors::range(floors)),
             );
         }
-    }
-
-    fn open(&mut self, root: Entity, pos: IVec2, door: Tile) -> bool {
-        self.get(root)
-            .is_some_and(|level| level.get(pos) == Some(door))
-            && self.set_tile(root, pos, Tile::OpenDoor).is_ok()
     }
 }
 
@@ -225,8 +254,13 @@ impl<'a> Level<'a> {
         self.grid.world_to_tile(self.transform, point)
     }
 
+    /// The place in [`Layout::rooms`] of the room under a point of the world.
+    pub fn room_under(&self, point: Vec2) -> Option<usize> {
+        self.room_at(self.world_to_tile(point)?)
+    }
+
     /// Whether someone can stand at a point of the world: it is on the map, and not in a wall, in
-    /// water or in a door that is still locked.
+    /// water or in a door that is locked, secret or barred.
     pub fn can_walk_at(&self, point: Vec2) -> bool {
         let tile = self.world_to_tile(point).and_then(|pos| self.get(pos));
         tile.is_some_and(|tile| !tile.blocks_movement())

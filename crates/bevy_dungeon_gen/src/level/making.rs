@@ -146,9 +146,16 @@ fn locks_barring(map: &Map, from: IVec2) -> Vec<usize> {
         return Vec::new();
     }
     let mut finder = Pathfinder::default();
-    let way = finder.path(map, from, map.start(), |_, tile| tile.is_walkable());
+    let mut way = |sees: fn(Tile) -> Tile| {
+        Some(
+            finder
+                .path(map, from, map.start(), |_, tile| sees(tile).is_walkable())?
+                .to_vec(),
+        )
+    };
+    let way = way(Tile::as_seen).or_else(|| way(|tile| tile));
     let doors = way
-        .into_iter()
+        .iter()
         .flatten()
         .filter(|&&pos| map.get(pos) == Some(Tile::Locked));
     doors.filter_map(|&pos| map.lock_at(pos)).collect()

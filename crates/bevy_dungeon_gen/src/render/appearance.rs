@@ -45,7 +45,7 @@ impl<'a> Appearance<'a> {
 
     /// The texture layer and the colour of the tile at `pos`, or `None` off the map.
     pub fn picture(&self, pos: IVec2) -> Option<(u32, Color)> {
-        let tile = self.layout.get(pos)?;
+        let tile = self.layout.get(pos)?.as_seen();
         let (layer, dye) = self.art.picture(self.layout, pos, tile, self.level.seed());
         let color = match (dye, self.tint(pos)) {
             (Some(dye), tint) => tinted(dye, tint.unwrap_or(Color::WHITE)).into(),
@@ -64,11 +64,12 @@ impl<'a> Appearance<'a> {
             Tile::Door,
             Tile::OpenDoor,
             Tile::Locked,
+            Tile::Barred,
         ] {
             palette[tile as usize] = self.art.color(tile);
         }
         move |pos| {
-            let [r, g, b] = palette[self.layout.get(pos).unwrap_or_default() as usize];
+            let [r, g, b] = palette[self.layout.get(pos).unwrap_or_default().as_seen() as usize];
             self.tint(pos).map_or([r, g, b, u8::MAX], |tint| {
                 // Multiplying in sRGB is close enough here, and spares a million conversions.
                 let color = Srgba::rgb_u8(r, g, b).to_vec4() * tint.to_srgba().to_vec4();

@@ -177,8 +177,9 @@ impl Terrain {
     }
 
     fn layer(&self, layout: &Layout, pos: IVec2, seed: u64) -> u32 {
-        let same =
-            |_, other: Tile| other == self.tile || self.tile == Tile::Wall && other.is_door();
+        let same = |_, other: Tile| {
+            other.as_seen() == self.tile || self.tile == Tile::Wall && other.is_door()
+        };
         let mask = match self.neighbours {
             Neighbours::Ignored => None,
             Neighbours::Edges => layout.edge_mask(pos, same),

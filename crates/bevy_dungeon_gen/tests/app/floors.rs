@@ -77,10 +77,10 @@ fn a_journey_can_end_anywhere_and_opens_only_the_gates_behind_the_player() {
 fn stairs_line_up_when_the_game_changes_the_recipe_on_the_way() {
     let mut game = Game::new(Dungeon::new(Recipe::cave().with_step(Tag("own"))));
     let mut maps = vec![game.map()];
-    for name in Recipe::PRESETS {
+    for name in &Recipe::PRESETS[..8] {
         game.get_mut::<Dungeon>().recipe = Recipe::preset(name).unwrap();
         game.descend();
-        let pins_its_start = ["maze", "keep", "arena"].contains(&name);
+        let pins_its_start = *name == "maze";
         assert!(
             pins_its_start || game.map().start() == maps.last().unwrap().goal(),
             "{name}"

@@ -47,9 +47,13 @@ impl Game {
 
     /// With assets from `folder`, and nothing on its root yet.
     pub fn with_assets(folder: &Path) -> Self {
+        Self::with_files(folder, false)
+    }
+
+    pub fn with_files(folder: &Path, watches: bool) -> Self {
         let assets = AssetPlugin {
             file_path: folder.to_str().unwrap().to_owned(),
-            watch_for_changes_override: Some(false),
+            watch_for_changes_override: Some(watches),
             ..default()
         };
         let mut game = Self::empty((assets, ImagePlugin::default(), TransformPlugin));

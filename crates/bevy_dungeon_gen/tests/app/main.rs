@@ -11,6 +11,7 @@ mod model;
 mod places;
 mod recipe_files;
 mod replay;
+mod rooms;
 mod roots;
 mod saves;
 mod streaming;

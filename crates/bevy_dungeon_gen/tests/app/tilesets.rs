@@ -74,6 +74,19 @@ fn a_plain_pair_needs_no_settings_and_borrows_the_rest() {
 }
 
 #[test]
+fn a_secret_door_joins_its_wall_in_any_tileset() {
+    let secret: Map = "S.#..\n..?.#\n.G###".parse().unwrap();
+    let mut walled = secret.clone();
+    walled.set_tile(IVec2::new(2, 1), Tile::Wall).unwrap();
+    let [secret, walled] = [secret, walled].map(|map| {
+        let mut game = game(DungeonMap::new(map));
+        let tileset = sheet(&mut game, 12, 4, 0, 0).with(Tile::Wall, TileArt::godot_47([0, 0]));
+        cells(&mut game, tileset)
+    });
+    assert_eq!(secret, walled);
+}
+
+#[test]
 fn each_order_puts_known_shapes_in_their_cells() {
     let map = "\
         S.........\n\

@@ -42,12 +42,13 @@ pub(crate) const fn highlight_ink(highlight: u8) -> u8 {
 #[inline]
 pub(crate) const fn flat_ink(tile: Tile) -> u8 {
     match tile {
-        Tile::Wall => b'c',
+        Tile::Wall | Tile::Secret => b'c',
         Tile::Floor => b'3',
         Tile::Water => b'v',
         Tile::Door => b'B',
         Tile::OpenDoor => b'1',
         Tile::Locked => b'V',
+        Tile::Barred => b'M',
     }
 }
 

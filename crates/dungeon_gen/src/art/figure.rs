@@ -43,10 +43,14 @@ pub enum Figure {
     Flag,
     /// A light blue dot, for marking a route.
     Dot,
+    /// A horned demon.
+    Boss,
+    /// A question mark, for showing where a secret door is.
+    Secret,
 }
 
 /// Each figure with its block in `shared.txt` and its frames, in sheet order. The keys follow.
-pub(super) const FIGURES: [(Figure, &str, u8); 17] = [
+pub(super) const FIGURES: [(Figure, &str, u8); 19] = [
     (Figure::Start, "start", 1),
     (Figure::Goal, "goal", 1),
     (Figure::HeroDown, "hero down", 3),
@@ -64,6 +68,8 @@ pub(super) const FIGURES: [(Figure, &str, u8); 17] = [
     (Figure::EmptyHeart, "empty heart", 1),
     (Figure::Flag, "flag", 1),
     (Figure::Dot, "dot", 1),
+    (Figure::Boss, "boss", 1),
+    (Figure::Secret, "secret", 1),
 ];
 
 impl Figure {
@@ -93,8 +99,8 @@ impl Figure {
         match tag {
             "monster" => Self::Slime,
             "treasure" | "loot" => Self::Chest,
-            // A tag must not pass for the level's own stairs.
-            "start" | "goal" => Self::Flag,
+            // A tag must not pass for the level's own stairs or doors.
+            "start" | "goal" | "secret" => Self::Flag,
             _ => FIGURES
                 .iter()
                 .find(|(_, name, _)| *name == tag)

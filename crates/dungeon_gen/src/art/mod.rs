@@ -29,6 +29,8 @@ mod theme;
 
 pub use colors::LOCK_COLORS;
 pub use figure::Figure;
+#[cfg(feature = "tiled")]
+pub(crate) use piece::terrain_classes;
 pub use sheet::Sheet;
 pub use terrain::terrain_index;
 pub use theme::{Theme, UnknownTheme};

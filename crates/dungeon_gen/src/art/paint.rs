@@ -73,6 +73,7 @@ impl Painter {
                     Leaf::Shut => (0, 0),
                     Leaf::Open => (1, 0),
                     Leaf::Locked(lock) => (2, lock),
+                    Leaf::Barred => (3, 0),
                 };
                 let picture = &self.doors[usize::from(in_row)][picture];
                 let walls = if in_row { W } else { N };

@@ -22,7 +22,7 @@ pub(super) const FILLS: u8 = 2;
 const BLOBS: u8 = 47;
 /// Blob masks that are open to the south, where a wall shows its face.
 const FACES: u8 = 13;
-const DOORS: u8 = 2 + MAX_LOCKS as u8;
+const DOORS: u8 = 3 + MAX_LOCKS as u8;
 
 const FLOOR: u8 = 0;
 const WALL: u8 = FLOOR + 8 * FLOORS;
@@ -50,6 +50,7 @@ pub(super) enum Leaf {
     Shut,
     Open,
     Locked(u8),
+    Barred,
 }
 
 impl Piece {
@@ -63,7 +64,7 @@ impl Piece {
             let walls = (0..=wall_looks).map(move |look| Self::Wall { mask, look });
             walls.chain((0..=fills).map(move |look| Self::Water { mask, look }))
         });
-        let doors = [Leaf::Shut, Leaf::Open]
+        let doors = [Leaf::Shut, Leaf::Open, Leaf::Barred]
             .into_iter()
             .chain((0..MAX_LOCKS as u8).map(Leaf::Locked))
             .flat_map(|leaf| [false, true].map(|in_row| Self::Door { in_row, leaf }));
@@ -87,11 +88,26 @@ impl Piece {
                     Leaf::Shut => 0,
                     Leaf::Open => 1,
                     Leaf::Locked(lock) => 2 + lock,
+                    Leaf::Barred => DOORS - 1,
                 };
                 DOOR + u8::from(in_row) * DOORS + leaf
             }
         }
     }
+}
+
+/// The index of each terrain picture, and a word for what it shows.
+#[cfg(feature = "tiled")]
+pub(crate) fn terrain_classes() -> impl Iterator<Item = (u8, &'static str)> {
+    let classes = [
+        (FLOOR..WALL, "floor"),
+        (WALL..WATER, "wall"),
+        (WATER..DOOR, "water"),
+        (DOOR..END, "door"),
+    ];
+    classes
+        .into_iter()
+        .flat_map(|(indices, class)| indices.map(move |index| (index, class)))
 }
 
 /// Whether each corner in the mask has both its edges.

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The index in any theme's [`Sheet`](super::Sheet) of the opaque picture for the tile at `pos`.
-/// Everything off the map is solid rock.
+/// Everything off the map is solid rock, and a secret door is wall.
 ///
 /// `seed` picks among floor tiles and ornaments. Apart from that the result depends on the tile,
 /// its eight neighbours and the lock that it belongs to, so an edit changes a 3x3 block at most.
@@ -27,15 +27,15 @@ pub fn terrain_index(layout: &Layout, pos: IVec2, seed: u64) -> u8 {
             .is_some_and(|door| door.passage == Passage::NorthSouth),
         leaf,
     };
-    let is_wall = |pos| layout.get(pos).unwrap_or(Tile::Wall) == Tile::Wall;
+    let is_wall = |pos| layout.at(pos).as_seen() == Tile::Wall;
     let blob = |kind| {
         layout
-            .blob_mask(pos, |_, tile| tile == kind)
+            .blob_mask(pos, |_, tile| tile.as_seen() == kind)
             .unwrap_or(SURROUNDED)
     };
 
     let piece = match layout.get(pos).unwrap_or(Tile::Wall) {
-        Tile::Wall => {
+        Tile::Wall | Tile::Secret => {
             let mask = blob(Tile::Wall);
             let look = match mask {
                 SURROUNDED => look(3, FILLS),
@@ -71,6 +71,7 @@ pub fn terrain_index(layout: &Layout, pos: IVec2, seed: u64) -> u8 {
         }
         Tile::Door => door(Leaf::Shut),
         Tile::OpenDoor => door(Leaf::Open),
+        Tile::Barred => door(Leaf::Barred),
         Tile::Locked => door(Leaf::Locked(layout.lock_at(pos).unwrap_or(0) as u8)),
     };
     piece.index()

@@ -158,6 +158,7 @@ fn a_lock_and_its_key_share_a_colour_that_no_other_has() {
     for pos in gates.clone() {
         put(&mut layout, pos, Tile::Locked);
         layout.locks.push(Lock {
+            optional: false,
             key: pos,
             gate: vec![pos],
         });

@@ -1,5 +1,6 @@
 //! The grid that steps work on.
 
+mod brief;
 mod placing;
 mod promises;
 mod replay;
@@ -7,6 +8,7 @@ mod zoom;
 
 use std::ops::Deref;
 
+pub(crate) use brief::{Brief, Labels, Planned};
 use glam::{IVec2, UVec2};
 pub(crate) use placing::{check_tag, too_many_spawns};
 use promises::Promises;
@@ -40,6 +42,13 @@ pub struct Draft {
     pub(crate) tunnel_width: i32,
     /// The tiles that vaults leave around them.
     pub(crate) clearance: i32,
+    pub(crate) brief: Brief,
+    pub(crate) labels: Labels,
+    pub(crate) planned: Option<Planned>,
+    /// Where vaults have an `S`, and a `G`.
+    pub(crate) drawn_ends: [Vec<IVec2>; 2],
+    /// The tiles behind the secret doors inside vaults.
+    pub(crate) nooks: Vec<IVec2>,
     pub(crate) promises: Promises,
     /// The number of changes at which the locks were known to be right.
     pub(crate) locks_held_at: Option<u32>,
@@ -55,6 +64,11 @@ impl Draft {
             reserved: Bits::empty(&layout),
             sealed: Bits::empty(&layout),
             clearance: 1,
+            brief: Brief::default(),
+            labels: Labels::default(),
+            planned: None,
+            drawn_ends: Default::default(),
+            nooks: Vec::new(),
             promises: Promises::default(),
             locks_held_at: None,
             is_unlucky: false,
@@ -98,6 +112,11 @@ impl Draft {
         let recorder = self.recorder.expect("the draft was given one");
         let replay = recorder.finish(self.layout.size());
         (self.layout, replay)
+    }
+
+    /// How far down the map will be; the top floor is 0.
+    pub fn floor(&self) -> u32 {
+        self.brief.floor
     }
 
     /// Changes one tile. Positions off the map are ignored.
@@ -252,10 +271,40 @@ impl Draft {
         Bits::matching(self, |tile| tile == Tile::Floor).without(&self.reserved)
     }
 
+    /// The free floor, and the floor of vaults on which nothing stands, but for their nooks.
+    pub(crate) fn vacant_floor(&self) -> Bits {
+        let things = self
+            .spawns
+            .iter()
+            .map(|spawn| &spawn.pos)
+            .chain(self.drawn_ends.iter().flatten())
+            .chain(&self.nooks);
+        let taken = self
+            .needed_tiles()
+            .or(&Bits::of(self, things.map(|&pos| self.cell(pos))));
+        let in_vaults = self.cells_of(|room| room.vault.is_some()).without(&taken);
+        Bits::matching(self, |tile| tile == Tile::Floor)
+            .without(&self.reserved.clone().without(&in_vaults))
+    }
+
+    /// The cells of the ends and the keys.
+    pub(crate) fn needed_tiles(&self) -> Bits {
+        let ends = self.ends.into_iter().flat_map(<[IVec2; 2]>::from);
+        Bits::of(
+            self,
+            ends.chain(self.locks.iter().map(|lock| lock.key))
+                .map(|pos| self.cell(pos)),
+        )
+    }
+
     /// The cells that belong to a room.
     pub(crate) fn room_cells(&self) -> Bits {
+        self.cells_of(|_| true)
+    }
+
+    pub(crate) fn cells_of(&self, is_wanted: impl Fn(&Room) -> bool) -> Bits {
         let mut cells = Bits::empty(self);
-        for room in &self.rooms {
+        for room in self.rooms.iter().filter(|room| is_wanted(room)) {
             if room.shape.is_empty() {
                 self.spans(room.bounds)
                     .for_each(|row| cells.insert_span(row));

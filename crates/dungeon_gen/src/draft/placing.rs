@@ -114,9 +114,30 @@ impl Draft {
         key: IVec2,
         gate: impl IntoIterator<Item = IVec2>,
     ) -> Result<(), StepError> {
+        self.check_and_lock(key, gate.into_iter().collect(), false)
+    }
+
+    /// As [`Draft::add_lock`], for a gate that need not bar the way to the goal.
+    ///
+    /// # Errors
+    ///
+    /// As [`Draft::add_lock`].
+    pub fn add_optional_lock(
+        &mut self,
+        key: IVec2,
+        gate: impl IntoIterator<Item = IVec2>,
+    ) -> Result<(), StepError> {
+        self.check_and_lock(key, gate.into_iter().collect(), true)
+    }
+
+    fn check_and_lock(
+        &mut self,
+        key: IVec2,
+        mut gate: Vec<IVec2>,
+        optional: bool,
+    ) -> Result<(), StepError> {
         StepError::require("locks", self.locks.len() + 1, 1..=MAX_LOCKS)?;
         self.require_free("key", key)?;
-        let mut gate: Vec<IVec2> = gate.into_iter().collect();
         gate.sort_by_key(|door| (door.y, door.x));
         gate.dedup();
         let can_lock = |&pos: &IVec2| {
@@ -128,13 +149,23 @@ impl Draft {
                 "a gate needs one or more tiles of free floor or door",
             ));
         }
+        self.push_lock(key, gate, optional);
+        Ok(())
+    }
+
+    /// `gate` is in row order. Until the map is finished, `optional` only means that it may be.
+    pub(crate) fn push_lock(&mut self, key: IVec2, gate: Vec<IVec2>, optional: bool) {
+        self.locks_held_at = None;
         for &door in &gate {
             self.set(door, Tile::Locked);
             self.reserved.insert(self.layout.cell(door));
         }
         self.reserved.insert(self.layout.cell(key));
-        self.layout.locks.push(Lock { key, gate });
-        Ok(())
+        self.layout.locks.push(Lock {
+            key,
+            gate,
+            optional,
+        });
     }
 
     /// Keeps later built-in steps from changing the tiles of `rect`, or putting anything on them.

@@ -61,7 +61,7 @@ pub struct Stage {
 }
 
 /// All of a layout but its tiles, as a step left it.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Features {
     ends: Option<(IVec2, IVec2)>,
     rooms: Vec<Room>,
@@ -162,6 +162,13 @@ impl Recorder {
             frames: first..self.last.number + 1,
             features,
         });
+    }
+
+    /// Gives the last step the locks as the final check has left them.
+    pub fn amend_locks(&mut self, locks: &[Lock]) {
+        if let Some(stage) = self.stages.last_mut() {
+            locks.clone_into(&mut Arc::make_mut(&mut stage.features).locks);
+        }
     }
 
     /// Moves all that was recorded on `small` to the bottom-left corner of `large`.

@@ -32,6 +32,8 @@ pub enum Symbol {
     Water,
     /// As `+`.
     Door,
+    /// As `?`: a secret door.
+    Secret,
     /// As a space: no part of a vault, and rock in a map.
     Outside,
 }
@@ -56,6 +58,7 @@ impl Symbol {
             Self::Floor => Tile::Floor,
             Self::Water => Tile::Water,
             Self::Door => Tile::Door,
+            Self::Secret => Tile::Secret,
         }
     }
 }
@@ -199,6 +202,7 @@ impl Reader<'_> {
             '.' => Some(Symbol::Floor),
             '~' => Some(Symbol::Water),
             '+' => Some(Symbol::Door),
+            '?' if !(self.is_mark)('?') => Some(Symbol::Secret),
             ' ' if !(self.is_mark)(' ') => Some(Symbol::Outside),
             _ => None,
         })
@@ -237,7 +241,7 @@ impl Reader<'_> {
             format!(" (nor {})", others.join(", "))
         };
         format!(
-            "{glyph:?} is not a tile{others}; say in `legend` whether it is wall, floor, water, door or outside, {}",
+            "{glyph:?} is not a tile{others}; say in `legend` whether it is wall, floor, water, door, secret or outside, {}",
             self.or_else
         )
     }

@@ -113,7 +113,7 @@ pub(super) fn foreign(text: &str, error: FormatError) -> FormatError {
         return error;
     };
     let advice = format!(
-        "this is {editor}, which cannot be read; use a text map, a JSON map or a RON recipe"
+        "this is {editor}, which is no map or recipe of ours; to use it as a room, name it as a `file` in a recipe"
     );
     Problem::Malformed(advice).into()
 }

@@ -4,6 +4,8 @@ use crate::grid::Tile;
 
 /// A locked door in JSON. Text has the letter of its lock instead.
 const LOCKED: u8 = b'=';
+/// A barred doorway in JSON. Text has a door instead.
+pub(super) const BARRED: u8 = b'|';
 
 /// The ASCII character for `tile`.
 #[inline]
@@ -18,6 +20,8 @@ pub(super) const fn glyph(tile: Tile) -> u8 {
         | when(tile, Tile::Door, b'+')
         | when(tile, Tile::OpenDoor, b'/')
         | when(tile, Tile::Locked, LOCKED)
+        | when(tile, Tile::Secret, b'?')
+        | when(tile, Tile::Barred, BARRED)
 }
 
 /// The tile whose [`glyph`] is `byte`.
@@ -34,6 +38,8 @@ pub(super) fn tile(byte: u8) -> Option<Tile> {
         }
         tiles[glyph(Tile::OpenDoor) as usize] = Some(Tile::OpenDoor);
         tiles[LOCKED as usize] = Some(Tile::Locked);
+        tiles[glyph(Tile::Secret) as usize] = Some(Tile::Secret);
+        tiles[BARRED as usize] = Some(Tile::Barred);
         tiles
     };
     TILES[usize::from(byte)]

@@ -6,13 +6,14 @@ use glam::{IVec2, UVec2};
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{self, SeqAccess, Visitor},
+    ser,
 };
 
 use super::{FormatError, MAX_MAP_BYTES, Problem, foreign, glyphs, version::Version};
 use crate::{
     MAX_SIDE,
     error::{Error, Flaw},
-    grid::TileRect,
+    grid::{Bits, Tile, TileRect},
     level::{Layout, Lock, Map, Passage, Room, Spawn},
 };
 
@@ -87,15 +88,21 @@ fn parse<T: de::DeserializeOwned>(json: &str) -> Result<T, FormatError> {
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // Only text can leave fields out.
-        let is_labelled = |room: &Room| room.name.is_some() || !room.tags.is_empty();
-        let has_labels = !serializer.is_human_readable() || self.rooms().iter().any(is_labelled);
-        MapFile::new(self, has_labels).serialize(serializer)
+        if serializer.is_human_readable() {
+            return MapFile::new(self).serialize(serializer);
+        }
+        // Formats without field names could not tell the versions apart.
+        self.to_json()
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Map {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return Self::from_json(&String::deserialize(deserializer)?).map_err(de::Error::custom);
+        }
         let file = MapFile::deserialize(deserializer)?;
         file.into_map().map_err(de::Error::custom)
     }
@@ -105,7 +112,7 @@ impl<'de> Deserialize<'de> for Map {
 #[derive(Deserialize, Serialize)]
 #[serde(rename = "Map", expecting = "one map", deny_unknown_fields)]
 struct MapFile {
-    /// 2 if the rooms have names and tags, and else 1.
+    /// 1 if that version can hold the map.
     version: Version<2>,
     /// A string, because JavaScript rounds numbers past 2^53.
     #[serde(deserialize_with = "seed")]
@@ -166,6 +173,9 @@ enum PassageFile {
 struct LockFile {
     key: IVec2,
     gate: Vec<IVec2>,
+    /// For other programs: reading works it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    optional: Option<bool>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -183,7 +193,15 @@ struct EditFile {
 }
 
 impl MapFile {
-    fn new(map: &Map, has_labels: bool) -> Self {
+    fn new(map: &Map) -> Self {
+        let is_new = |tile| matches!(tile, Tile::Secret | Tile::Barred);
+        let is_version_2 = map
+            .rooms()
+            .iter()
+            .any(|room| room.name.is_some() || !room.tags.is_empty())
+            || map.locks().iter().any(|lock| lock.optional)
+            || !Bits::matching(map, is_new).is_empty()
+            || map.edits().any(|edit| is_new(edit.was));
         let mut edits = map.edits().peekable();
         let tiles = map.rows().zip(0..).map(|(row, y)| {
             let on_row = std::iter::from_fn(|| edits.next_if(|edit| edit.pos.y == y));
@@ -196,7 +214,17 @@ impl MapFile {
             pos: door.pos,
             passage: door.passage,
         });
-        let locks = (map.locks().iter().cloned()).map(|Lock { key, gate }| LockFile { key, gate });
+        let locks = (map.locks().iter().cloned()).map(
+            |Lock {
+                 key,
+                 gate,
+                 optional,
+             }| LockFile {
+                key,
+                gate,
+                optional: is_version_2.then_some(optional),
+            },
+        );
         let spawns =
             (map.spawns().iter().cloned()).map(|Spawn { pos, tag }| SpawnFile { pos, tag });
         let edits = map.edits().map(|edit| EditFile {
@@ -204,7 +232,7 @@ impl MapFile {
             tile: glyphs::glyph(edit.now).into(),
         });
         Self {
-            version: Version(1 + u32::from(has_labels)),
+            version: Version(1 + u32::from(is_version_2)),
             seed: map.seed().to_string(),
             floor: map.floor(),
             size: map.size(),
@@ -214,7 +242,7 @@ impl MapFile {
             rooms: map
                 .rooms()
                 .iter()
-                .map(|room| RoomFile::new(room, has_labels))
+                .map(|room| RoomFile::new(room, is_version_2))
                 .collect(),
             doors: doors.collect(),
             locks: locks.collect(),
@@ -232,7 +260,12 @@ impl MapFile {
         let rooms = self.rooms.into_iter().map(RoomFile::into_room);
         layout.rooms = rooms.collect::<Result<_, _>>()?;
         let (locks, spawns) = (self.locks.into_iter(), self.spawns.into_iter());
-        layout.locks = (locks.map(|LockFile { key, gate }| Lock { key, gate })).collect();
+        layout.locks = (locks.map(|LockFile { key, gate, .. }| Lock {
+            key,
+            gate,
+            optional: false,
+        }))
+        .collect();
         layout.spawns = (spawns.map(|SpawnFile { pos, tag }| Spawn { pos, tag })).collect();
         Map::check(&mut layout).map_err(|flaw| match flaw {
             Flaw::Unreachable(pos) => Problem::Flawed {
@@ -254,15 +287,15 @@ impl MapFile {
 }
 
 impl RoomFile {
-    fn new(room: &Room, has_labels: bool) -> Self {
+    fn new(room: &Room, is_version_2: bool) -> Self {
         let digit = |&inside| if inside { '1' } else { '0' };
         Self {
             pos: room.bounds.min,
             size: room.bounds.size(),
             shape: (!room.shape.is_empty()).then(|| room.shape.iter().map(digit).collect()),
             vault: room.vault.clone(),
-            name: has_labels.then(|| room.name.clone()),
-            tags: has_labels.then(|| room.tags.clone()),
+            name: is_version_2.then(|| room.name.clone()),
+            tags: is_version_2.then(|| room.tags.clone()),
         }
     }
 
@@ -309,7 +342,7 @@ fn read_tiles(size: UVec2, rows: Vec<String>) -> Result<Layout, Problem> {
 
 fn not_a_tile(field: &str, pos: IVec2) -> Problem {
     Problem::Malformed(format!(
-        "`{field}` has no tile at {pos}; use one of # . ~ + / ="
+        "`{field}` has no tile at {pos}; use one of # . ~ + / = ? |"
     ))
 }
 
@@ -325,9 +358,6 @@ fn seed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> 
         Number(u64),
     }
 
-    if !deserializer.is_human_readable() {
-        return String::deserialize(deserializer);
-    }
     Ok(match Seed::deserialize(deserializer)? {
         Seed::Text(text) => text,
         Seed::Number(number) => number.to_string(),

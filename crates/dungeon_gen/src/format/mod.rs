@@ -8,8 +8,8 @@
 //!
 //! With `serde`, maps and recipes are also `Serialize` and `Deserialize`, for a game's own files.
 //!
-//! In text, `#` is wall, `.` floor, `~` water, `+` a door, `/` an open door, `S` the start, `G` the
-//! goal, `a` to `f` are keys and `A` to `F` their locked doors. The top row comes first.
+//! In text, `#` is wall, `.` floor, `~` water, `+` a door, `/` an open door, `?` a secret
+//! door, `S` the start, `G` the goal, `a` to `f` are keys and `A` to `F` their locked doors. The top row comes first.
 //!
 //! ```
 //! use dungeon_gen::{IVec2, Map};
@@ -26,6 +26,7 @@
 //! # Ok::<(), dungeon_gen::format::FormatError>(())
 //! ```
 
+mod editors;
 mod error;
 mod glyphs;
 #[cfg(feature = "serde")]

@@ -13,7 +13,7 @@ use crate::{
     drawing::{Fault, Slant, rows},
     level::Layout,
     recipe::Recipe,
-    steps::{Step, StepRegistry},
+    steps::{Plan, Step, StepRegistry, Vaults},
 };
 
 const VERSION: Version<1> = Version(1);
@@ -73,13 +73,13 @@ impl Recipe {
         let mut steps = self.steps.clone();
         for step in steps.chunks_mut(1) {
             // As deep as the field that the drawing stands in.
-            let depth = if matches!(step, [Step::Vaults(_)]) {
+            let depth = if matches!(step, [Step::Vaults(_) | Step::Plan(_)]) {
                 20
             } else {
                 12
             };
             let next_line = format!("\n{:depth$}", "");
-            for drawing in drawings(step) {
+            for drawing in drawings(step).filter(|drawing| !drawing.is_empty()) {
                 let rows = drawn_rows(drawing)
                     .into_iter()
                     .map(|row| format!("{next_line}    {row}"));
@@ -89,7 +89,17 @@ impl Recipe {
         for step in &steps {
             let layout = PrettyConfig::new()
                 .new_line("\n        ")
-                .compact_structs(!matches!(step, Step::Vaults(_) | Step::Drawing(_)))
+                .compact_structs(!matches!(
+                    step,
+                    Step::Vaults(_) | Step::Drawing(_) | Step::Plan(_)
+                ))
+                .compact_arrays(!matches!(step, Step::Vaults(_) | Step::Plan(_)))
+                // A line for each room and link.
+                .depth_limit(if matches!(step, Step::Plan(_)) {
+                    2
+                } else {
+                    usize::MAX
+                })
                 .compact_maps(true)
                 .escape_strings(false);
             let step = dialect().to_string_pretty(step, layout);
@@ -108,11 +118,10 @@ impl Recipe {
 
 fn drawings(steps: &mut [Step]) -> impl Iterator<Item = &mut String> {
     steps.iter_mut().flat_map(|step| match step {
-        Step::Vaults(step) => step
-            .vaults
-            .iter_mut()
-            .map(|vault| &mut vault.drawing)
-            .collect(),
+        Step::Vaults(Vaults { vaults, .. })
+        | Step::Plan(Plan {
+            templates: vaults, ..
+        }) => vaults.iter_mut().map(|vault| &mut vault.drawing).collect(),
         Step::Drawing(step) => vec![&mut step.drawing],
         _ => Vec::new(),
     })
@@ -127,10 +136,16 @@ fn drawn_rows(drawing: &str) -> Vec<&str> {
 /// Refuses an unsound drawing at its place in `text`, the file that it was read from.
 fn check_drawings(step: &Step, text: &str) -> Result<(), FormatError> {
     match step {
-        Step::Vaults(step) => step.vaults.iter().try_for_each(|vault| {
-            let read = vault.read().map(drop);
-            read.map_err(|fault| locate(fault, &vault.title(), &vault.drawing, text))
-        }),
+        Step::Vaults(Vaults { vaults, .. })
+        | Step::Plan(Plan {
+            templates: vaults, ..
+        }) => vaults
+            .iter()
+            .filter(|vault| vault.file.is_none())
+            .try_for_each(|vault| {
+                let read = vault.read().map(drop);
+                read.map_err(|fault| locate(fault, &vault.title(), &vault.drawing, text))
+            }),
         Step::Drawing(step) => step
             .read()
             .map(drop)
@@ -268,7 +283,9 @@ fn misspelt_value(code: &ron::Error, line: &str, column: usize) -> Option<String
         }
         ("start" | "goal", false) if rest.starts_with('(') => {
             let pair = rest.split_inclusive(')').next()?;
-            format!("write `{name}: at{pair}`; an end is `farthest`, `edge` or `at(x, y)`")
+            format!(
+                "write `{name}: at{pair}`; an end is `farthest`, `edge`, `at(x, y)` or `room(\"name\")`"
+            )
         }
         (_, true) if is_name_missing && !number.is_empty() => {
             let step = Step::built_in()
@@ -320,12 +337,21 @@ impl Default for RecipeFile {
 impl Serialize for Recipe {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.refuse_custom_steps().map_err(ser::Error::custom)?;
-        RecipeFile::from(self.clone()).serialize(serializer)
+        if serializer.is_human_readable() {
+            return RecipeFile::from(self.clone()).serialize(serializer);
+        }
+        // Formats without field names would break with each new parameter.
+        self.to_ron()
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Recipe {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return Self::from_ron(&String::deserialize(deserializer)?).map_err(de::Error::custom);
+        }
         let RecipeFile { size, steps, .. } = RecipeFile::deserialize(deserializer)?;
         let size = match steps.first() {
             _ if size != UVec2::ZERO => size,

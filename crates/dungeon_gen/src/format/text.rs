@@ -22,7 +22,13 @@ impl fmt::Display for Layout {
         let mut marks = marks.into_iter().peekable();
         for (y, row) in self.rows().enumerate().rev() {
             let on_row = std::iter::from_fn(|| marks.next_if(|(pos, _)| pos.y == y as i32));
-            f.write_str(&glyphs::line(row, on_row.map(|(pos, mark)| (pos.x, mark))))?;
+            let line = glyphs::line(row, on_row.map(|(pos, mark)| (pos.x, mark)));
+            for (piece, separator) in line
+                .split(char::from(glyphs::BARRED))
+                .zip(std::iter::once("").chain(std::iter::repeat("+")))
+            {
+                write!(f, "{separator}{piece}")?;
+            }
             if y > 0 {
                 f.write_str("\n")?;
             }
@@ -109,7 +115,7 @@ fn read(
     let reader = Reader {
         legend,
         is_mark: &|glyph| matches!(glyph, 'S' | 'G' | '/' | 'a'..='f' | 'A'..='F'),
-        or_else: "or use # . ~ + / (open door), S, G, a-f (keys) or A-F (their doors)",
+        or_else: "or use # . ~ + / (open door), ? (secret door), S, G, a-f (keys) or A-F (their doors)",
         max_side: MAX_SIDE,
         slant,
     };
@@ -170,7 +176,11 @@ fn place_doors_and_keys(drawn: &mut Drawn) -> Result<(), Fault> {
     }
     for (letter, gate) in ('a'..).zip(gates) {
         let key = only(drawn, letter, "key")?;
-        drawn.layout.locks.extend(key.map(|key| Lock { key, gate }));
+        drawn.layout.locks.extend(key.map(|key| Lock {
+            key,
+            gate,
+            optional: false,
+        }));
     }
     Ok(())
 }

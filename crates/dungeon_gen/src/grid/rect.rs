@@ -54,6 +54,13 @@ impl TileRect {
         }
     }
 
+    pub(crate) fn moved(self, by: IVec2) -> Self {
+        Self {
+            min: self.min + by,
+            max: self.max + by,
+        }
+    }
+
     /// The tiles that are in both rectangles, which may be none.
     pub fn intersect(self, other: Self) -> Self {
         Self {

@@ -20,11 +20,15 @@ pub enum Tile {
     OpenDoor = 5,
     /// Part of the gate of a [`Lock`](crate::Lock).
     Locked = 7,
+    /// A door that passes for wall until the game [reveals](crate::Layout::revealing) it.
+    Secret = 9,
+    /// A doorway that the game has [barred](crate::Layout::barring), as for a fight.
+    Barred = 11,
 }
 
 impl Tile {
     /// Whether the tile is part of the level's ways: anything but wall and water. That includes
-    /// locked doors, because their keys can be found; see [`Tile::blocks_movement`].
+    /// locked, secret and barred doors, because they can be opened; see [`Tile::blocks_movement`].
     #[inline]
     pub const fn is_walkable(self) -> bool {
         self as u8 & 1 == 1
@@ -33,19 +37,32 @@ impl Tile {
     /// Whether the tile stops someone who has no key.
     #[inline]
     pub const fn blocks_movement(self) -> bool {
-        matches!(self, Self::Wall | Self::Water | Self::Locked)
+        !matches!(self, Self::Floor | Self::Door | Self::OpenDoor)
     }
 
     /// Whether the tile hides what lies behind it.
     #[inline]
     pub const fn blocks_sight(self) -> bool {
-        matches!(self, Self::Wall | Self::Door | Self::Locked)
+        !matches!(self, Self::Floor | Self::Water | Self::OpenDoor)
     }
 
-    /// Whether the tile is a door: shut, open or locked.
+    /// Whether the tile is plainly a door: shut, open, locked or barred.
     #[inline]
     pub const fn is_door(self) -> bool {
-        matches!(self, Self::Door | Self::OpenDoor | Self::Locked)
+        matches!(
+            self,
+            Self::Door | Self::OpenDoor | Self::Locked | Self::Barred
+        )
+    }
+
+    /// What the player takes the tile for: a secret door is wall.
+    #[inline]
+    #[must_use]
+    pub const fn as_seen(self) -> Self {
+        match self {
+            Self::Secret => Self::Wall,
+            other => other,
+        }
     }
 
     /// The tile that `glyph` stands for in a typed map or vault, if it is `#`, `.`, `~` or `+`.

@@ -5,7 +5,7 @@ use glam::IVec2;
 use crate::{
     MAX_LOCKS,
     error::Flaw,
-    grid::{Bits, Tile},
+    grid::{Bits, SIDES, Tile},
     level::Layout,
     search::Flood,
 };
@@ -67,43 +67,113 @@ pub(crate) fn connected(layout: &Layout) -> Result<(), Flaw> {
 
 /// A player who picks up every key in reach ends up with all of them.
 pub(crate) fn keys_can_be_fetched(layout: &Layout) -> Result<(), Flaw> {
-    let mut held = [false; MAX_LOCKS];
-    let mut flood = Flood::default();
-    while let Some(missing) = (0..layout.locks.len()).find(|&lock| !held[lock]) {
-        explore(layout, &mut flood, |lock| held[lock])?;
-        let before = held;
-        for (held, lock) in held.iter_mut().zip(&layout.locks) {
-            *held = !flood.has_missed(layout.cell(lock.key));
-        }
-        if held == before {
-            return Err(Flaw::KeyLockedAway(layout.locks[missing].key));
-        }
+    if layout.locks.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let play = Play::new(layout, true, |_| true);
+    let missed = layout.locks.iter().find(|lock| !play.has_reached(lock.key));
+    missed.map_or(Ok(()), |lock| Err(Flaw::KeyLockedAway(lock.key)))
 }
 
-/// No lock can be left shut on the way to the goal.
-pub(crate) fn locks_are_needed(layout: &Layout) -> Result<(), Flaw> {
-    let (_, goal) = layout.ends.ok_or(Flaw::NoEnds)?;
-    let mut flood = Flood::default();
-    for (shut, lock) in layout.locks.iter().enumerate() {
-        explore(layout, &mut flood, |lock| lock != shut)?;
-        if !flood.has_missed(layout.cell(goal)) {
-            return Err(Flaw::LockNotNeeded(lock.key));
-        }
+/// Sets each lock's `optional` by playing without it.
+pub(crate) fn note_optional_locks(layout: &mut Layout) {
+    for lock in 0..layout.locks.len() {
+        layout.locks[lock].optional = is_optional(layout, lock);
     }
-    Ok(())
 }
 
-/// Floods from the start through the locks that are `open`.
-fn explore(layout: &Layout, flood: &mut Flood, open: impl Fn(usize) -> bool) -> Result<(), Flaw> {
-    let (start, _) = layout.ends.ok_or(Flaw::NoEnds)?;
-    flood.reset(layout, Tile::is_walkable);
-    for (_, lock) in (layout.locks.iter().enumerate()).filter(|&(lock, _)| !open(lock)) {
-        for &door in &lock.gate {
-            flood.set_open(layout.cell(door), false);
-        }
+fn is_optional(layout: &Layout, lock: usize) -> bool {
+    Play::new(layout, true, |other| other != lock).has_won()
+}
+
+pub(crate) fn can_be_won_without_secrets(layout: &Layout) -> bool {
+    Play::new(layout, false, |_| true).has_won()
+}
+
+/// The tiles that take no secret door to get to from `start`, keys included.
+pub(crate) fn reach_without_secrets(layout: &Layout, start: usize) -> Bits {
+    Play::from(layout, Some(start), false, |_| true)
+        .flood
+        .set_between(layout, 0, usize::MAX)
+}
+
+/// The tiles that take no secret door and no optional lock to get to.
+pub(crate) fn reach_without_byways(layout: &Layout) -> Bits {
+    let is_needed: Vec<_> = (0..layout.locks.len())
+        .map(|lock| !is_optional(layout, lock))
+        .collect();
+    Play::new(layout, false, |lock| is_needed[lock])
+        .flood
+        .set_between(layout, 0, usize::MAX)
+}
+
+/// How far a player gets.
+struct Play<'a> {
+    layout: &'a Layout,
+    flood: Flood,
+    finds_secrets: bool,
+    is_open: [bool; MAX_LOCKS],
+}
+
+impl<'a> Play<'a> {
+    fn new(layout: &'a Layout, finds_secrets: bool, may_open: impl Fn(usize) -> bool) -> Self {
+        let start = layout.ends.map(|(start, _)| layout.cell(start));
+        Self::from(layout, start, finds_secrets, may_open)
     }
-    flood.spread(layout, [layout.cell(start)]);
-    Ok(())
+
+    fn from(
+        layout: &'a Layout,
+        start: Option<usize>,
+        finds_secrets: bool,
+        may_open: impl Fn(usize) -> bool,
+    ) -> Self {
+        let mut play = Self {
+            layout,
+            flood: Flood::default(),
+            finds_secrets,
+            is_open: [false; MAX_LOCKS],
+        };
+        play.flood
+            .reset(layout, |tile| is_passable(tile, finds_secrets));
+        play.flood.spread(layout, start);
+        while let Some(lock) = (0..layout.locks.len()).find(|&lock| {
+            !play.is_open[lock] && may_open(lock) && play.has_reached(layout.locks[lock].key)
+        }) {
+            let gate = &layout.locks[lock].gate;
+            let is_at_hand =
+                |pos: &&IVec2| SIDES.iter().any(|&side| play.has_reached(**pos + side));
+            let at_hand: Vec<_> = gate
+                .iter()
+                .filter(is_at_hand)
+                .map(|&pos| layout.cell(pos))
+                .collect();
+            gate.iter()
+                .for_each(|&pos| play.flood.set_open(layout.cell(pos), true));
+            play.is_open[lock] = true;
+            play.flood.spread(layout, at_hand);
+        }
+        play
+    }
+
+    fn has_reached(&self, pos: IVec2) -> bool {
+        let is_open = match self.layout.at(pos) {
+            Tile::Locked => self
+                .layout
+                .lock_at(pos)
+                .is_some_and(|lock| self.is_open[lock]),
+            tile => is_passable(tile, self.finds_secrets),
+        };
+        is_open && !self.flood.has_missed(self.layout.cell(pos))
+    }
+
+    fn has_won(&self) -> bool {
+        self.layout
+            .ends
+            .is_some_and(|(_, goal)| self.has_reached(goal))
+    }
+}
+
+#[inline]
+fn is_passable(tile: Tile, finds_secrets: bool) -> bool {
+    tile.is_walkable() & (tile != Tile::Locked) & (finds_secrets | (tile != Tile::Secret))
 }

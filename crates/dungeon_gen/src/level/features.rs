@@ -56,6 +56,15 @@ impl Room {
         self
     }
 
+    /// Whether `label` is its name, its vault's name or one of its tags.
+    pub fn matches(&self, label: &str) -> bool {
+        self.name
+            .iter()
+            .chain(&self.vault)
+            .chain(&self.tags)
+            .any(|own| own == label)
+    }
+
     /// Whether `pos` belongs to the room.
     pub fn contains(&self, pos: IVec2) -> bool {
         self.bounds.contains(pos) && {
@@ -80,6 +89,8 @@ pub struct Lock {
     pub key: IVec2,
     /// The locked doors. Where the map has loops, every way onward has one.
     pub gate: Vec<IVec2>,
+    /// Whether the level can be finished without opening it.
+    pub optional: bool,
 }
 
 /// A place for something of the game's own.
@@ -92,7 +103,7 @@ pub struct Spawn {
     pub tag: String,
 }
 
-/// A door, whether shut, open or locked.
+/// A door, whether shut, open, locked or barred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Door {

@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2};
 use crate::{
     MAX_SIDE, MAX_TILES,
     error::Error,
-    grid::{Grid, SIDES, Tile, TileRect},
+    grid::{Grid, Tile, TileRect},
     level::{Door, Lock, Passage, Room, Spawn},
 };
 
@@ -102,17 +102,6 @@ impl Layout {
         &self.rooms
     }
 
-    /// Every walkable tile just outside `room` from which one can step into it.
-    pub fn openings(&self, room: &Room) -> impl Iterator<Item = IVec2> {
-        let around = room.bounds.grow(1).intersect(self.bounds());
-        let is_ground = |pos| room.contains(pos) && self.is_walkable(pos);
-        around.positions().filter(move |&pos| {
-            self.is_walkable(pos)
-                && !room.contains(pos)
-                && SIDES.iter().any(|&side| is_ground(pos + side))
-        })
-    }
-
     /// The locks, in the order in which a generated level opens them.
     pub fn locks(&self) -> &[Lock] {
         &self.locks
@@ -153,7 +142,7 @@ impl Layout {
         Some(Door { pos, passage })
     }
 
-    /// Every door, whether shut, open or locked. This scans the map.
+    /// Every door but the secret ones. This scans the map.
     pub fn doors(&self) -> impl Iterator<Item = Door> {
         let cells = self[..].iter().enumerate();
         cells

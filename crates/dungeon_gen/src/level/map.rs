@@ -43,7 +43,9 @@ impl Map {
         }
         check::features(layout)?;
         check::connected(layout)?;
-        check::keys_can_be_fetched(layout)
+        check::keys_can_be_fetched(layout)?;
+        check::note_optional_locks(layout);
+        Ok(())
     }
 
     /// Wraps a layout that has passed the checks.
@@ -99,6 +101,12 @@ impl Map {
             self.originals.remove(&index);
         }
         Ok(old)
+    }
+
+    /// The tile that was generated at `pos`, which is on the map.
+    pub(super) fn original(&self, pos: IVec2) -> Tile {
+        let cell = self.cell(pos);
+        self.originals.get(&cell).copied().unwrap_or(self[cell])
     }
 
     /// The tiles that [`Map::set_tile`] has changed, in row order.

@@ -4,6 +4,7 @@ pub(crate) mod check;
 mod features;
 mod layout;
 mod map;
+mod rooms;
 
 pub use features::{Door, Lock, Passage, Room, Spawn};
 pub use layout::Layout;

@@ -5,7 +5,7 @@ use glam::UVec2;
 use super::scene::Scene;
 use crate::art::{colors::BACKGROUND, source::Source};
 
-const FONT: Source = Source(include_str!("font.txt"));
+pub(super) const FONT: Source = Source(include_str!("font.txt"));
 /// The room for one character, in the font's pixels.
 const GLYPH: UVec2 = UVec2::new(4, 5);
 /// How many pixels wide one of the font's is.

@@ -16,6 +16,7 @@
 mod animation;
 mod canvas;
 mod contact_sheet;
+mod labels;
 mod scale;
 mod scene;
 mod still;

@@ -4,17 +4,22 @@ use std::iter;
 
 use glam::{IVec2, UVec2};
 
-use super::{Style, scale::Scale};
+use super::{
+    Style,
+    canvas::FONT,
+    labels::{Print, labels},
+    scale::Scale,
+};
 use crate::{
     art::{
         Figure, Sheet,
         colors::{SHADED, dye, flat_ink, highlight_ink},
         sheet::side_by_side,
-        source::CLEAR,
+        source::{CLEAR, Picture},
         terrain_index,
     },
     draft::Highlight,
-    grid::{Tile, TileRect},
+    grid::{Bits, Tile, TileRect},
     level::{Layout, Lock},
 };
 
@@ -24,6 +29,7 @@ const SIDE: usize = Sheet::TILE_SIZE as usize;
 enum Mark {
     /// The route comes into the tile and leaves it by these sides.
     Route([[i8; 2]; 2]),
+    Print(Print),
     Figure(Figure),
     Highlight(Highlight),
 }
@@ -32,6 +38,7 @@ pub(super) struct Scene<'a> {
     layout: &'a Layout,
     seed: u64,
     sheet: &'static Sheet,
+    font: Vec<Picture>,
     scale: Scale,
     /// Sorted from the top row down, and within a tile in the order of drawing.
     marks: Vec<(IVec2, Mark)>,
@@ -52,7 +59,11 @@ pub(super) fn figures(layout: &Layout) -> impl Iterator<Item = (IVec2, Figure, &
             (goal, Figure::Goal, "goal"),
         ]
     });
-    spawns.chain(keys).chain(ends)
+    let secrets = Vec::from_iter(Bits::matching(layout, |tile| tile == Tile::Secret).iter());
+    let secrets = secrets
+        .into_iter()
+        .map(|cell| (layout.pos(cell), Figure::Secret, "secret"));
+    spawns.chain(secrets).chain(keys).chain(ends)
 }
 
 /// The letter that a lock's key has in a text map.
@@ -73,7 +84,17 @@ impl<'a> Scene<'a> {
         });
         let figures = figures(layout).map(|(pos, figure, _)| (pos, Mark::Figure(figure)));
         let sheet = style.theme.sheet();
+        let prints = if scale == Scale::TILESET {
+            labels(layout)
+        } else {
+            Vec::new()
+        };
         let scene = Self {
+            font: if prints.is_empty() {
+                Vec::new()
+            } else {
+                FONT.pictures("font")
+            },
             layout,
             seed,
             sheet,
@@ -81,7 +102,10 @@ impl<'a> Scene<'a> {
             marks: Vec::new(),
         };
         let rings = scene.rings();
-        scene.with_marks(route.chain(figures).chain(rings))
+        let prints = prints
+            .into_iter()
+            .map(|(pos, print)| (pos, Mark::Print(print)));
+        scene.with_marks(route.chain(prints).chain(figures).chain(rings))
     }
 
     pub fn with_highlights(self, highlights: Vec<(IVec2, Highlight)>) -> Self {
@@ -154,6 +178,7 @@ impl<'a> Scene<'a> {
             match mark {
                 Mark::Route(_) if self.layout.door(pos).is_some() => {}
                 Mark::Route(sides) => draw_route(inks, sides),
+                Mark::Print(print) => print.draw(&self.font, inks),
                 Mark::Figure(figure) => {
                     let pairs = inks
                         .iter_mut()
@@ -189,7 +214,8 @@ impl<'a> Scene<'a> {
                 Mark::Figure(Figure::Start) => highlight_ink(Highlight::SearchFrom as u8),
                 Mark::Figure(Figure::Goal) => highlight_ink(Highlight::SearchTo as u8),
                 Mark::Figure(Figure::Key(lock)) => lock_ink(lock),
-                Mark::Figure(_) => b'O',
+                Mark::Figure(Figure::Secret) => b'W',
+                Mark::Figure(_) | Mark::Print(_) => b'O',
                 Mark::Highlight(highlight) => highlight_ink(highlight as u8),
             };
         }

@@ -13,7 +13,7 @@ use super::{
     scene::{figures, lock_name},
 };
 use crate::{
-    art::{Figure, Sheet, terrain_index},
+    art::{Figure, Sheet, terrain_classes, terrain_index},
     grid::TileRect,
     level::Layout,
 };
@@ -112,7 +112,16 @@ fn features(layout: &Layout) -> impl Iterator<Item = (TileRect, &str, &str, &[St
         layout
             .lock_at(door.pos)
             .map_or((tile, "door", "", &[][..]), |lock| {
-                (tile, "lock", lock_name(lock), &[])
+                (
+                    tile,
+                    if layout.locks()[lock].optional {
+                        "optional lock"
+                    } else {
+                        "lock"
+                    },
+                    lock_name(lock),
+                    &[],
+                )
             })
     }))
 }
@@ -182,7 +191,12 @@ impl<W: Write> Tmx<'_, W> {
             "width" = Sheet::SIZE,
             "height" = Sheet::SIZE
         );
-        self.nest(tileset, |tmx| tmx.leaf(image))
+        self.nest(tileset, |tmx| {
+            tmx.leaf(image)?;
+            // With these classes, a map that is edited in Tiled can be read as a room.
+            terrain_classes()
+                .try_for_each(|(index, class)| tmx.leaf(tag!("tile", "id" = index, "type" = class)))
+        })
     }
 
     fn terrain(&mut self, seed: u64) -> io::Result<()> {
@@ -265,7 +279,7 @@ impl<W: Write> Tmx<'_, W> {
         self.nest(tag!("objectgroup", "id" = 4, "name" = "markers"), |tmx| {
             figures(tmx.layout).try_for_each(|(pos, figure, name)| {
                 let kind = match figure {
-                    Figure::Start | Figure::Goal => name,
+                    Figure::Start | Figure::Goal | Figure::Secret => name,
                     Figure::Key(_) => "key",
                     _ => "spawn",
                 };

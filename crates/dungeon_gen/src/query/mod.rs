@@ -49,7 +49,7 @@ pub enum QueryError {
     Blocked(IVec2),
 }
 
-/// The usual rule for walking: floor and doors, but no locked ones.
+/// The usual rule for walking: floor and doors, but no locked, secret or barred ones.
 #[inline]
 pub fn passable(_: IVec2, tile: Tile) -> bool {
     !tile.blocks_movement()

@@ -8,9 +8,9 @@ use crate::{
 };
 
 impl Layout {
-    /// Rectangles that cover every wall tile once, and nothing else.
+    /// Rectangles that cover every wall and secret door once, and nothing else.
     pub fn wall_rectangles(&self) -> Vec<TileRect> {
-        self.rectangles(self.bounds(), |_, tile| tile == Tile::Wall)
+        self.rectangles(self.bounds(), |_, tile| tile.as_seen() == Tile::Wall)
     }
 
     /// Rectangles that cover every `solid` tile of `area` once, and nothing else. The part of

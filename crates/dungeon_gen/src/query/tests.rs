@@ -33,7 +33,11 @@ fn drawn(rows: &[&str]) -> Layout {
     for (key, gate) in [('a', 'A'), ('b', 'B')] {
         if let Some(&key) = marks.get(&key) {
             let gate = vec![marks[&gate]];
-            layout.locks.push(Lock { key, gate });
+            layout.locks.push(Lock {
+                key,
+                gate,
+                optional: false,
+            });
         }
     }
     layout

@@ -4,11 +4,11 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 
 use glam::{IVec2, UVec2};
 
-use super::runner::Runner;
+use super::{order::is_planned, runner::Runner};
 use crate::{
     draft::{Draft, Replay},
     error::Error,
-    grid::Junctions,
+    grid::{Junctions, TileRect},
     level::{Layout, Map},
     recipe::Recipe,
     rng::Rng,
@@ -130,9 +130,7 @@ impl Floors {
             .below
             .or_else(|| self.pinned_start(seed, floor.checked_add(1)?));
         let below = below.map(|pos| onto(recipe.size, pos));
-        let has_open_start = recipe
-            .ends()
-            .is_some_and(|ends| ends.start == End::Farthest);
+        let has_open_start = movable_ends(recipe).is_some_and(|ends| ends.start == End::Farthest);
         let above = (floor > 0 && has_open_start).then(|| {
             let known = stairs.above.or_else(|| self.cornered(seed, floor - 1));
             known.map_or_else(|| self.stairs_into(seed, floor), Ok)
@@ -160,7 +158,9 @@ impl Floors {
 
     fn crossing(&self, floor: u32, start: IVec2, goal: IVec2) -> Result<Runner, Error> {
         let ends = Ends::at([Some(start), Some(goal)]);
-        Ok(Runner::with_ends(self.recipe(floor), Some(ends))?.crossing())
+        Ok(Runner::with_ends(self.recipe(floor), Some(ends))?
+            .on_floor(floor)
+            .crossing())
     }
 
     /// The corner that the goal of `floor` moves to, if its usual stairs leave its vaults no room.
@@ -191,9 +191,18 @@ impl Floors {
         stairs: Stairs,
         record: bool,
     ) -> Result<Draft, Error> {
-        let (recipe, seed) = (self.recipe(floor), floor_seed(seed, floor));
-        let draft = Runner::new(recipe)?.recording(record).finish(seed)?;
-        let (Some(own), Some((start, goal))) = (recipe.ends(), draft.ends) else {
+        let recipe = self.recipe(floor);
+        let run = |ends, goal_area| {
+            let runner = Runner::with_ends(recipe, ends)?
+                .on_floor(floor)
+                .recording(record);
+            runner.ending_in(goal_area).finish(floor_seed(seed, floor))
+        };
+        let draft = match self.side_for_goal_room(seed, floor) {
+            Some(side) => run(None, Some(side)).or_else(|_| run(None, None))?,
+            None => run(None, None)?,
+        };
+        let (Some(own), Some((start, goal))) = (movable_ends(recipe), draft.ends) else {
             return Ok(draft);
         };
         let shared = self.shared_size(floor);
@@ -201,18 +210,23 @@ impl Floors {
         let below = stairs
             .below
             .unwrap_or(IVec2::select(shared.cmplt(recipe.size), inside, goal));
-        let meet = |end: End, own: IVec2, wanted: Option<IVec2>, other: Option<IVec2>| {
+        let meet = |end: &End, own: IVec2, wanted: Option<IVec2>, other: Option<IVec2>| {
             let moves = |&to: &IVec2| {
-                end == End::Farthest
+                *end == End::Farthest
                     && to != own
                     && other.is_none_or(|other| are_apart(recipe, to, other))
             };
-            wanted.filter(moves).map_or(end, End::At)
+            wanted.filter(moves).map_or(end.clone(), End::At)
         };
         let ends = Ends {
-            start: meet(own.start, start, stairs.above, Some(goal)),
+            start: meet(
+                &own.start,
+                start,
+                stairs.above,
+                Some(goal).filter(|&goal| own.goal.label().is_none() || stairs.above == Some(goal)),
+            ),
             goal: meet(
-                own.goal,
+                &own.goal,
                 goal,
                 Some(below),
                 Some(start).filter(|_| own.start != End::Farthest),
@@ -221,21 +235,48 @@ impl Floors {
         if ends == own {
             return Ok(draft);
         }
-        Runner::with_ends(recipe, Some(ends))?
-            .recording(record)
-            .finish(seed)
+        if own.goal.label().is_none() {
+            return run(Some(ends), None);
+        }
+        // The floor below counts on the goal staying where it is.
+        Ok(run(Some(ends), Some(TileRect::tile(goal))).unwrap_or(draft))
+    }
+
+    /// Where a goal's room should lie if the start is open: floors take turns, so that each is a crossing.
+    fn side_for_goal_room(&self, seed: u64, floor: u32) -> Option<TileRect> {
+        let recipe = self.recipe(floor);
+        movable_ends(recipe)
+            .filter(|ends| floor > 0 && ends.start == End::Farthest)?
+            .goal
+            .label()?;
+        let (_, top) = self
+            .with_own_ends(seed, 0, Stairs::default(), false)
+            .ok()?
+            .ends?;
+        let (size, axis) = (
+            recipe.size.as_ivec2(),
+            usize::from(recipe.size.y > recipe.size.x),
+        );
+        let mut side = TileRect::new(IVec2::ZERO, size);
+        if (top[axis] < size[axis] / 2) == floor.is_multiple_of(2) {
+            side.max[axis] = size[axis] / 3;
+        } else {
+            side.min[axis] = size[axis] * 2 / 3;
+        }
+        Some(side)
     }
 
     /// The start of `floor`, if its recipe pins that and differs from the one above.
     fn pinned_start(&self, seed: u64, floor: u32) -> Option<IVec2> {
         let recipe = self.recipe(floor);
-        let is_pinned = recipe.ends().is_none_or(|ends| ends.start != End::Farthest);
+        let is_pinned = movable_ends(recipe).is_none_or(|ends| ends.start != End::Farthest);
         if !is_pinned || recipe == self.recipe(floor - 1) {
             return None;
         }
         Some(
             Runner::new(recipe)
                 .ok()?
+                .on_floor(floor)
                 .finish(floor_seed(seed, floor))
                 .ok()?
                 .ends?
@@ -319,7 +360,12 @@ fn onto(size: UVec2, pos: IVec2) -> IVec2 {
 
 /// Whether the recipe leaves both ends open.
 fn is_open(recipe: &Recipe) -> bool {
-    recipe.ends() == Some(Ends::FARTHEST)
+    movable_ends(recipe) == Some(Ends::FARTHEST)
+}
+
+/// The recipe's ends, unless a plan or a custom step has the say.
+fn movable_ends(recipe: &Recipe) -> Option<Ends> {
+    recipe.ends().filter(|_| !is_planned(&recipe.steps))
 }
 
 /// Whether stairs at `a` and `b` leave some of the map between them.

@@ -65,7 +65,7 @@ impl Recipe {
     /// Says where start and goal go, in place of what the recipe said before.
     #[must_use]
     pub fn with_ends(mut self, ends: Ends) -> Self {
-        let place = order::place_for(ends, &self.steps);
+        let place = order::place_for(&ends, &self.steps);
         self.steps.retain(|step| !matches!(step, Step::Ends(_)));
         self.steps.insert(place, ends.into());
         self
@@ -74,7 +74,7 @@ impl Recipe {
     /// Where start and goal go, unless a custom step places them.
     fn ends(&self) -> Option<Ends> {
         match self.steps.iter().find(|step| runner::places_ends(step)) {
-            Some(Step::Ends(ends)) => Some(*ends),
+            Some(Step::Ends(ends)) => Some(ends.clone()),
             Some(_) => None,
             None => Some(match self.steps.first() {
                 Some(Step::Drawing(drawing)) => Ends::at(drawing.ends()),

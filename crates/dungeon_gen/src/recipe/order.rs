@@ -6,14 +6,14 @@ use crate::{
 };
 
 /// Where `ends` belong among steps that have none: before all that take floor.
-pub(super) fn place_for(ends: Ends, steps: &[Step]) -> usize {
+pub(super) fn place_for(ends: &Ends, steps: &[Step]) -> usize {
     let mut has_floor = false;
     let comes_later = |step: &Step| {
         let contract = step.contract();
         match contract.ends {
             EndsUse::Places | EndsUse::Needs | EndsUse::Follows => true,
             // In solid rock, the ends would only get a tunnel from one to the other.
-            EndsUse::AvoidsPinned => has_floor && ends != Ends::FARTHEST,
+            EndsUse::AvoidsPinned => has_floor && *ends != Ends::FARTHEST && !ends.names_a_room(),
             EndsUse::None => {
                 has_floor |= contract.moves_walls;
                 false
@@ -21,6 +21,12 @@ pub(super) fn place_for(ends: Ends, steps: &[Step]) -> usize {
         }
     };
     steps.iter().position(comes_later).unwrap_or(steps.len())
+}
+
+pub(super) fn is_planned(steps: &[Step]) -> bool {
+    steps
+        .first()
+        .is_some_and(|step| step.contract().rooms_after == RoomsAfter::Planned)
 }
 
 /// Refuses steps that would do nothing, on any seed, where they stand.
@@ -41,6 +47,9 @@ pub(super) fn check(steps: &[Step]) -> Result<(), Error> {
                 ),
             );
         }
+        if is_planned(steps) && (contract.links || contract.rooms_after == RoomsAfter::Erased) {
+            return refuse(place, "steps", "a plan has exactly its own links, which this step would change; drop it, and add links to the plan".into());
+        }
         if let Some((parameter, advice)) = contract.rooms {
             if !has_rooms && !has_vaults {
                 return refuse(place, parameter, advice.into());
@@ -49,7 +58,7 @@ pub(super) fn check(steps: &[Step]) -> Result<(), Error> {
         }
         match (contract.rooms_after, uses_rooms) {
             (RoomsAfter::AsBefore, _) => {}
-            (RoomsAfter::Added, _) => has_rooms = true,
+            (RoomsAfter::Added | RoomsAfter::Planned, _) => has_rooms = true,
             (RoomsAfter::AddedForGood, _) => has_vaults = true,
             (RoomsAfter::Erased, None) => has_rooms = false,
             (RoomsAfter::Erased, Some(user)) => {

@@ -6,8 +6,9 @@ use glam::UVec2;
 use super::{Recipe, order};
 use crate::{
     MAX_LAYOUTS, MAX_SPAWNS, MAX_STEPS,
-    draft::{Draft, Recorder, Zoom, too_many_spawns},
-    error::{Error, StepError},
+    draft::{Brief, Draft, Recorder, Zoom, too_many_spawns},
+    error::{Error, Flaw, StepError},
+    grid::TileRect,
     level::{Layout, check},
     rng::Rng,
     steps::{Amount, Ends, EndsUse, Scale, Step, Turn, is_stroll, lengthen_walk},
@@ -23,6 +24,9 @@ pub(super) struct Runner {
     records: bool,
     /// Whether the ends are stairs that the recipe did not choose, so that the walk must be long.
     is_crossing: bool,
+    brief: Brief,
+    /// Only layouts with their goal in here will do.
+    goal_area: Option<TileRect>,
 }
 
 /// One try at a map.
@@ -57,6 +61,8 @@ impl Runner {
             None => recipe.clone(),
         };
         let runner = Self {
+            brief: brief(&steps),
+            goal_area: None,
             size,
             steps,
             records: false,
@@ -68,6 +74,15 @@ impl Runner {
 
     pub fn recording(self, records: bool) -> Self {
         Self { records, ..self }
+    }
+
+    pub fn on_floor(mut self, floor: u32) -> Self {
+        self.brief.floor = floor;
+        self
+    }
+
+    pub fn ending_in(self, goal_area: Option<TileRect>) -> Self {
+        Self { goal_area, ..self }
     }
 
     pub fn crossing(self) -> Self {
@@ -139,8 +154,9 @@ impl Runner {
     fn run(&self, attempt: &Attempt) -> Result<Draft, Failure> {
         let zoom = self.zoom().map(|(_, zoom)| zoom);
         let mut draft = Draft::new(self.size, zoom, self.records.then(Recorder::new));
+        draft.brief = self.brief.clone();
         if !attempt.is_first {
-            draft.clearance = self.widest();
+            draft.clearance = self.brief.width;
         }
         let last_to_dig = attempt.order.iter().rfind(|&&place| {
             let contract = self.steps[place].contract();
@@ -194,12 +210,12 @@ impl Runner {
             })
     }
 
-    fn check(&self, draft: Draft) -> Result<Draft, Failure> {
+    fn check(&self, mut draft: Draft) -> Result<Draft, Failure> {
         let unlucky = |error| Failure {
             error,
             is_unlucky: true,
         };
-        let flaws = || {
+        let mut flaws = || {
             check::features(&draft)?;
             if draft.is_known_connected() {
                 debug_assert_eq!(check::connected(&draft), Ok(()));
@@ -209,7 +225,24 @@ impl Runner {
             // The `locks` step's own are right by construction, until a wall moves.
             if draft.locks_held_at != Some(draft.promises.changes()) {
                 check::keys_can_be_fetched(&draft)?;
-                check::locks_are_needed(&draft)?;
+                let may_be: Vec<_> = draft.locks.iter().map(|lock| lock.optional).collect();
+                check::note_optional_locks(&mut draft.layout);
+                if let Some(recorder) = &mut draft.recorder {
+                    recorder.amend_locks(&draft.layout.locks);
+                }
+                if let Some((lock, _)) = draft
+                    .locks
+                    .iter()
+                    .zip(may_be)
+                    .find(|(lock, may_be)| lock.optional && !may_be)
+                {
+                    return Err(Flaw::LockNotNeeded(lock.key));
+                }
+            }
+            if let Some((area, (_, goal))) = self.goal_area.zip(draft.ends)
+                && !area.contains(goal)
+            {
+                return Err(Flaw::OffMap(goal));
             }
             Ok(())
         };
@@ -233,26 +266,18 @@ impl Runner {
         let mut count = 0;
         for (place, step) in self.steps.iter().enumerate() {
             count += match (step.contract().spawns, draft) {
-                (Some(Amount::Count(count)), _) => u64::from(count),
-                (Some(density), Some(draft)) if draft.cell_count() > MAX_SPAWNS => {
-                    density.target(draft).unwrap_or(0) as u64
+                (Some(density @ Amount::Density(_)), Some(draft))
+                    if draft.cell_count() > MAX_SPAWNS =>
+                {
+                    density.target(draft, &mut Rng::new(0)).unwrap_or(0) as u64
                 }
-                _ => 0,
+                (amount, _) => amount.map_or(0, Amount::least).into(),
             };
             if count > MAX_SPAWNS as u64 {
                 return Err(order::blame(&self.steps, place, too_many_spawns()));
             }
         }
         Ok(())
-    }
-
-    /// The width that the finished map will have.
-    fn widest(&self) -> i32 {
-        let width = |step: &Step| match step.contract().scale {
-            Scale::Magnifies(width) => width as i32,
-            _ => 1,
-        };
-        self.steps.iter().map(width).fold(1, i32::max)
     }
 
     fn blame(&self, place: usize, cause: StepError, draft: &Draft) -> Error {
@@ -264,6 +289,19 @@ impl Runner {
         let (place, cause) = culprit.unwrap_or((place, cause));
         order::blame(&self.steps, place, cause)
     }
+}
+
+fn brief(steps: &[Step]) -> Brief {
+    let mut brief = Brief::default();
+    for step in steps {
+        if let Scale::Magnifies(width) = step.contract().scale {
+            brief.width = brief.width.max(width as i32);
+        }
+        if let Step::Ends(Ends { start, goal }) = step {
+            brief.ends = [start, goal].map(|end| end.label().map(String::from));
+        }
+    }
+    brief
 }
 
 pub(super) fn places_ends(step: &Step) -> bool {

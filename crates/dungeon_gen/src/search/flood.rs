@@ -60,6 +60,17 @@ impl Flood {
         )
     }
 
+    /// The steps to each cell; `u32::MAX` for those that were not reached.
+    pub fn steps(&self, grid: &Grid) -> Vec<u32> {
+        let mut steps = vec![u32::MAX; grid.cell_count()];
+        for ring in 0..self.rings.len() - 1 {
+            self.between(ring, ring)
+                .iter()
+                .for_each(|&cell| steps[cell as usize] = ring as u32);
+        }
+        steps
+    }
+
     /// The steps to `cell`, if it was reached.
     pub fn steps_to(&self, cell: usize) -> Option<usize> {
         Some(self.farthest(|reached| reached == cell)?.1)

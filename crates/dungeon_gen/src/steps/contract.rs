@@ -51,6 +51,8 @@ pub struct Contract {
     pub(crate) rooms_after: RoomsAfter,
     /// It starts from solid rock, whatever came before.
     pub(crate) replaces: bool,
+    /// It is there to add ways between rooms.
+    pub(crate) links: bool,
     /// How many spawn points it is sure to ask for.
     pub(crate) spawns: Option<Amount>,
     /// About how many tiles it needs in large pieces that hold no end.
@@ -77,6 +79,8 @@ pub(crate) enum RoomsAfter {
     Added,
     /// Vaults, or whatever a custom step does.
     AddedForGood,
+    /// With exactly the links that they are to have, and a place for each end.
+    Planned,
     /// All but vaults, and their doors.
     Erased,
 }
@@ -135,6 +139,7 @@ impl Contract {
         turn: Turn::Dig,
         rooms_after: RoomsAfter::AsBefore,
         replaces: false,
+        links: false,
         spawns: None,
         bulk: 0,
     };
@@ -161,7 +166,7 @@ impl Contract {
     /// Runs only on a map with rooms.
     #[must_use]
     pub const fn needing_rooms(self) -> Self {
-        let advice = "this step needs rooms; put it after `rooms`, `bsp` or `accretion`";
+        let advice = "this step needs rooms; put it after `rooms`, `bsp`, `accretion` or `plan`";
         self.needing_rooms_or("steps", advice)
     }
 
@@ -234,6 +239,13 @@ impl Contract {
     pub(crate) const fn replacing(self) -> Self {
         Self {
             replaces: true,
+            ..self
+        }
+    }
+
+    pub(crate) const fn linking(self) -> Self {
+        Self {
+            links: true,
             ..self
         }
     }

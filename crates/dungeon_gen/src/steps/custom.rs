@@ -79,6 +79,7 @@ impl Custom {
             .run(draft, rng)
             .map_err(|error| draft.bad_luck(error))?;
         draft.promises.note_change();
+        draft.labels.may_be_any = true;
         if before.is_some_and(|before| before.words != Bits::walkable(draft).words) {
             let advice = "the step dug or built, but is declared `FURNISHES`; use `Contract::DIGS`";
             return Err(StepError::new("contract", advice));

@@ -2,10 +2,10 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | start a map | [`Automaton`], [`Noise`], [`Bsp`], [`Accretion`], [`Drawing`] (only as the first step) |
+//! | start a map | [`Automaton`], [`Noise`], [`Bsp`], [`Accretion`], [`Drawing`], [`Plan`], [`Quest`] (only as the first step) |
 //! | dig into it | [`Maze`], [`Rooms`], [`Corridors`], [`Drunkard`], [`Vaults`] |
 //! | reshape it | [`Smooth`], [`Step::Rim`], [`Connect`], [`Loops`], [`Prune`], [`Widen`], [`Step::Diagonals`], [`Lakes`] |
-//! | furnish it | [`Doors`], [`Ends`], [`Locks`], [`Spawns`] |
+//! | furnish it | [`Doors`], [`Ends`], [`Locks`], [`TagRooms`], [`Spawns`] |
 //!
 //! Steps leave the outermost ring solid, and leave vaults, ends, keys and spawn points alone.
 
@@ -14,6 +14,7 @@ mod common;
 mod contract;
 mod custom;
 mod furnish;
+mod plan;
 #[cfg(feature = "serde")]
 mod registry;
 mod shape;
@@ -21,12 +22,13 @@ mod shape;
 pub use carve::{
     Accretion, Automaton, Bsp, Corridors, Drawing, Drunkard, Maze, MazeMethod, Noise, Rooms,
 };
-pub use common::{Amount, ConnectMethod};
+pub use common::{Amount, ConnectMethod, Vault};
 pub(crate) use common::{is_stroll, lengthen_walk};
 pub use contract::Contract;
 pub(crate) use contract::{EndsUse, RoomsAfter, Scale, Turn};
 pub use custom::{Custom, CustomStep};
-pub use furnish::{Doors, End, Ends, Locks, Place, Spawns, Vault, Vaults};
+pub use furnish::{Doors, End, Ends, Locks, Odds, Pick, Place, Seal, Spawns, TagRooms, Vaults};
+pub use plan::{Link, Plan, PlanRoom, Quest, RoomShape, Way};
 #[cfg(feature = "serde")]
 pub(crate) use registry::ReadStep;
 #[cfg(feature = "serde")]
@@ -122,4 +124,5 @@ steps! {
     Corridors "corridors", Bsp "bsp", Drunkard "drunkard", Accretion "accretion",
     Connect "connect", Loops "loops", Prune "prune", Widen "widen", Lakes "lakes",
     Vaults "vaults", Doors "doors", Ends "ends", Locks "locks", Spawns "spawns", Drawing "drawing",
+    Plan "plan", Quest "quest", TagRooms "tag_rooms",
 }

@@ -55,7 +55,7 @@ fn a_file_that_lies_is_refused_with_the_cause() {
         ("/size", json!([8192, 8192]), "says 8192 rows"),
         ("/size", json!([8192, 5]), "`tiles[0]` has 9"),
         ("/tiles", json!(vec![""; 70_000]), "at most 65536 rows"),
-        ("/tiles/1", json!("#..#?#..#"), "no tile at [4, 1]"),
+        ("/tiles/1", json!("#..#%#..#"), "no tile at [4, 1]"),
         ("/tiles/2", json!("#..#.=..#"), "[7, 1] cannot be reached"),
         ("/start", json!([i32::MIN, i32::MAX]), "off the map"),
         ("/goal", json!([0, 0]), "not on floor"),

@@ -1,6 +1,8 @@
 //! Maps and recipes as files. Every later version must still open the files in `samples/`: add
 //! to them, and never change them.
 
+#[cfg(all(feature = "tiled", feature = "tiled-rooms", feature = "ldtk-rooms"))]
+mod editors;
 #[cfg(feature = "serde")]
 mod json;
 #[cfg(feature = "serde")]

@@ -160,8 +160,8 @@ fn mistakes_get_a_place_and_what_would_work() {
 fn a_misdrawn_vault_gets_its_place_in_the_file() {
     for (row, expected) in [
         (
-            "#..?..#",
-            "line 15, column 28: vault `crypt`: '?' is not a tile",
+            "#..%..#",
+            "line 15, column 28: vault `crypt`: '%' is not a tile",
         ),
         (
             "##....#",
@@ -178,9 +178,9 @@ fn a_misdrawn_vault_gets_its_place_in_the_file() {
         }
     }
     for (drawing, expected) in [
-        ("#?+", "line 1, column 48: vault `é`: '?' is not a tile"),
+        ("#%+", "line 1, column 48: vault `é`: '%' is not a tile"),
         ("###", "line 1, column 46: vault `é`: it has no entrance"),
-        ("#+\\n#?", "vault `é`, line 2, column 2: '?' is not a tile"),
+        ("#+\\n#%", "vault `é`, line 2, column 2: '%' is not a tile"),
     ] {
         let file = format!("(steps: [vaults(vaults: [(name: \"é\", drawing:\"{drawing}\")])])");
         assert!(

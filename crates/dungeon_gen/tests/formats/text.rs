@@ -51,7 +51,7 @@ fn a_used_key_is_left_out_and_later_letters_move_up() {
 #[test]
 fn mistakes_get_a_place_and_advice_for_a_typed_map() {
     for (text, expected) in [
-        ("\n\n  S.\n  G?", "line 4, column 4: '?' is not a tile"),
+        ("\n\n  S.\n  G%", "line 4, column 4: '%' is not a tile"),
         ("S.\nG█", "line 2, column 2: '█' is not a tile"),
         ("Sé\nG..", "line 1, column 2: 'é' is not a tile"),
         ("S G", "line 1, column 3: this tile cannot be reached"),

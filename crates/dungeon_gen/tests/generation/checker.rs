@@ -11,6 +11,11 @@ pub fn presets() -> impl Iterator<Item = (&'static str, Recipe)> {
     names.map(|name| (name, Recipe::preset(name).unwrap()))
 }
 
+/// Those that fill their map, and are no plan.
+pub fn scattered_presets() -> impl Iterator<Item = (&'static str, Recipe)> {
+    presets().filter(|(name, _)| !["keep", "arena"].contains(name))
+}
+
 pub fn is_open(layout: &Layout, pos: IVec2) -> bool {
     !matches!(layout.get(pos), None | Some(Tile::Wall | Tile::Water))
 }
@@ -64,7 +69,7 @@ pub fn reach(layout: &Layout, from: IVec2) -> u32 {
 }
 
 /// Plays the level over all states of place and keys held, never picking up the key `shunned`.
-fn can_finish(map: &Map, shunned: Option<usize>) -> bool {
+pub fn can_finish(map: &Map, shunned: Option<usize>, finds_secrets: bool) -> bool {
     let mut queue = VecDeque::from([(map.start(), 0u8)]);
     let mut seen = HashSet::new();
     while let Some((pos, mut keys)) = queue.pop_front() {
@@ -81,7 +86,8 @@ fn can_finish(map: &Map, shunned: Option<usize>) -> bool {
             };
             let barred =
                 map.get(next) == Some(Tile::Locked) && !map.locks().iter().enumerate().any(opens);
-            if is_open(map, next) && !barred && seen.insert((next, keys)) {
+            let is_hidden = !finds_secrets && map.get(next) == Some(Tile::Secret);
+            if is_open(map, next) && !barred && !is_hidden && seen.insert((next, keys)) {
                 queue.push_back((next, keys));
             }
         }
@@ -107,14 +113,15 @@ pub fn assert_valid(map: &Map, recipe: &Recipe) {
     let reached = walk(map, map.start(), |_| true).len();
     assert_eq!(reached, open_tiles(map).count(), "cut off in {}", context());
     assert!(
-        map.locks().is_empty() || can_finish(map, None),
+        map.locks().is_empty() || can_finish(map, None, true),
         "unsolvable: {}",
         context()
     );
     for key in 0..map.locks().len() {
-        assert!(
-            !can_finish(map, Some(key)),
-            "key {key} is spare in {}",
+        assert_eq!(
+            can_finish(map, Some(key), true),
+            map.locks()[key].optional,
+            "key {key} in {}",
             context()
         );
     }

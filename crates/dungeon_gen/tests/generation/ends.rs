@@ -7,7 +7,7 @@ use dungeon_gen::{
     steps::{Amount, End, Ends, Locks, Vaults, Widen},
 };
 
-use crate::checker::{assert_valid, distance, open_tiles, presets, reach, valid, walk};
+use crate::checker::{assert_valid, distance, open_tiles, reach, scattered_presets, valid, walk};
 
 /// Searches from every tile, except those that the triangle inequality has settled.
 fn has_farthest_pair(map: &Map) -> bool {
@@ -29,7 +29,7 @@ fn has_farthest_pair(map: &Map) -> bool {
 
 #[test]
 fn ends_are_a_farthest_pair_by_brute_force() {
-    for (name, preset) in presets() {
+    for (name, preset) in scattered_presets() {
         let recipe = preset.with_size(30, 22).with_ends(Ends::FARTHEST);
         for seed in 0..25 {
             let map = valid(&recipe, seed);
@@ -45,7 +45,7 @@ fn ends_are_a_farthest_pair_by_brute_force() {
 
 #[test]
 fn ends_are_a_farthest_pair_on_99_in_100_maps_up_to_128x128() {
-    for (name, preset) in presets() {
+    for (name, preset) in scattered_presets() {
         let exact = (0..100).filter(|seed| {
             let (width, height) = if seed % 10 == 0 { (128, 128) } else { (64, 40) };
             let recipe = preset
@@ -61,7 +61,7 @@ fn ends_are_a_farthest_pair_on_99_in_100_maps_up_to_128x128() {
 #[test]
 fn a_pinned_end_stays_put_and_the_other_is_farthest_from_it() {
     let mut rng = Rng::new(2);
-    for (name, preset) in presets() {
+    for (name, preset) in scattered_presets() {
         let preset = preset.with_size(31, 24);
         let corners = [(0, 0), (30, 23), (0, 23), (30, 0)].map(IVec2::from);
         let anywhere = [(); 30].map(|()| IVec2::new(rng.between(0, 30), rng.between(0, 23)));
@@ -69,8 +69,8 @@ fn a_pinned_end_stays_put_and_the_other_is_farthest_from_it() {
             let (pinned, free) = (End::At(pos), End::Farthest);
             let map = valid(
                 &preset.clone().with_ends(Ends {
-                    start: pinned,
-                    goal: free,
+                    start: pinned.clone(),
+                    goal: free.clone(),
                 }),
                 seed,
             );
@@ -82,8 +82,8 @@ fn a_pinned_end_stays_put_and_the_other_is_farthest_from_it() {
             );
             let map = valid(
                 &preset.clone().with_ends(Ends {
-                    start: free,
-                    goal: pinned,
+                    start: free.clone(),
+                    goal: pinned.clone(),
                 }),
                 seed,
             );
@@ -103,7 +103,7 @@ fn a_pin_off_the_map_or_on_the_other_is_refused() {
 
 #[test]
 fn each_floor_starts_at_the_goal_above() {
-    for (name, preset) in presets() {
+    for (name, preset) in scattered_presets() {
         let preset = preset.with_ends(Ends::FARTHEST);
         let vaults = Vaults {
             amount: Amount::Count(12),
@@ -145,7 +145,10 @@ fn a_pinned_end_stays_on_every_floor() {
         );
         for (start, goal) in [(End::At(pin), End::Farthest), (End::Farthest, End::At(pin))] {
             let map = Recipe::cave()
-                .with_ends(Ends { start, goal })
+                .with_ends(Ends {
+                    start: start.clone(),
+                    goal: goal.clone(),
+                })
                 .generate_floor(5, floor)
                 .unwrap();
             assert_eq!(

@@ -5,10 +5,12 @@ use dungeon_gen::{
     steps::{End, Ends, Locks},
 };
 
-use crate::checker::{assert_valid, presets};
+use crate::checker::{assert_valid, scattered_presets};
 
 fn any_recipe(rng: &mut Rng) -> Recipe {
-    let (_, preset) = presets().nth(rng.below(Recipe::PRESETS.len())).unwrap();
+    let (_, preset) = scattered_presets()
+        .nth(rng.below(scattered_presets().count()))
+        .unwrap();
     let size = [(); 2].map(|()| rng.between(16, 70) as u32);
     preset.with_size(size[0], size[1]).with_ends(Ends::FARTHEST)
 }
@@ -39,16 +41,21 @@ fn stairs_line_up_whatever_the_recipes_and_sizes() {
 #[test]
 fn a_floor_is_the_same_whether_or_not_its_neighbours_are_known() {
     for seed in 0..300 {
-        let (pin, open) = (End::At(IVec2::new(9, 9)), End::Farthest);
+        let (pin, open) = (&End::At(IVec2::new(9, 9)), &End::Farthest);
         let ends = [
             (open, open),
             (pin, open),
             (open, pin),
-            (End::Edge, End::Edge),
+            (&End::Edge, &End::Edge),
         ];
         let (start, goal) = ends[seed as usize % 4];
-        let floors = any_floors(&mut Rng::new(seed))
-            .with(3..5, Recipe::cave().with_ends(Ends { start, goal }));
+        let floors = any_floors(&mut Rng::new(seed)).with(
+            3..5,
+            Recipe::cave().with_ends(Ends {
+                start: start.clone(),
+                goal: goal.clone(),
+            }),
+        );
         let floor = seed as u32 % 9;
         let map = floors.generate(seed, floor).unwrap();
         for stairs in [

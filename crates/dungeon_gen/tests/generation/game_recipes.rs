@@ -11,6 +11,9 @@ pub fn game_recipe(rng: &mut Rng) -> Recipe {
     let (width, height) = pick(rng, &[(40, 25), (48, 32), (60, 40), (80, 50), (33, 57)]);
     let name = pick(rng, &Recipe::PRESETS);
     let mut recipe = Recipe::preset(name).unwrap().with_size(width, height);
+    if ["keep", "arena"].contains(&name) {
+        return planned(recipe, rng);
+    }
     let has_rooms = ["rooms", "bsp", "catacombs", "accretion"].contains(&name);
     let den = Vault::new("den", "#######\n#..$..#\n#.....#\n##++###").with_marker('$', "gold");
     let vaults = Vaults {
@@ -19,7 +22,7 @@ pub fn game_recipe(rng: &mut Rng) -> Recipe {
     };
     let boss = Spawns {
         min_distance: 20,
-        ..Spawns::new("boss", Amount::Count(1))
+        ..Spawns::new("dragon", Amount::Count(1))
     };
     let orcs = Spawns {
         spacing: rng.between(1, 5) as u32,
@@ -70,6 +73,33 @@ pub fn game_recipe(rng: &mut Rng) -> Recipe {
     if rng.chance(0.25) {
         steps = std::iter::from_fn(|| rng.take(&mut steps)).collect();
     }
+    let is_roomy = has_rooms
+        && width * height > 2000
+        && !steps
+            .iter()
+            .any(|step| ["lakes", "widen"].contains(&step.name()));
+    if is_roomy && rng.chance(0.5) {
+        let seal =
+            pick(rng, &[None, Some(Seal::Secret), Some(Seal::Locked)]).filter(|_| name == "rooms");
+        steps.push(
+            TagRooms {
+                count: Some(1),
+                seal,
+                ..TagRooms::new(
+                    "hoard",
+                    pick(rng, &[Pick::Any, Pick::OffRoute, Pick::Farthest]),
+                )
+            }
+            .into(),
+        );
+        steps.push(
+            Spawns {
+                only: vec!["hoard".into()],
+                ..Spawns::new("gem", Amount::Count(1))
+            }
+            .into(),
+        );
+    }
     recipe.steps.extend(steps);
     match rng.below(12) {
         0 => recipe.with_ends(Ends::EDGES),
@@ -80,4 +110,20 @@ pub fn game_recipe(rng: &mut Rng) -> Recipe {
         2 => recipe.with_ends(Ends::FARTHEST),
         _ => recipe,
     }
+}
+
+fn planned(mut recipe: Recipe, rng: &mut Rng) -> Recipe {
+    let options: [(f32, Step); 5] = [
+        (0.4, Widen::default().into()),
+        (0.4, Lakes::default().into()),
+        (0.1, Step::Diagonals),
+        (0.1, Prune::default().into()),
+        (0.3, Vaults::default().into()),
+    ];
+    let steps = options
+        .into_iter()
+        .filter(|(chance, _)| rng.chance(*chance))
+        .map(|it| it.1);
+    recipe.steps.splice(2..2, steps);
+    recipe.with_size(80, 50)
 }

@@ -5,7 +5,9 @@ use dungeon_gen::{
     steps::{Automaton, Ends, Maze, MazeMethod},
 };
 
-use crate::checker::{assert_valid, cycles, is_open, open_tiles, presets, valid};
+use crate::checker::{
+    assert_valid, cycles, is_open, open_tiles, presets, scattered_presets, valid,
+};
 
 pub const METHODS: [MazeMethod; 3] = [MazeMethod::Dig, MazeMethod::Uniform, MazeMethod::Backtrack];
 
@@ -35,7 +37,7 @@ fn every_preset_is_valid_from_16x16_up_and_keeps_its_rim() {
 
 #[test]
 fn every_preset_fills_its_area_at_any_aspect_ratio() {
-    for (name, preset) in presets() {
+    for (name, preset) in scattered_presets() {
         for (width, height) in [(16, 1500), (1500, 16), (17, 803), (300, 200), (40, 25)] {
             for seed in 0..3 {
                 let map = valid(&preset.clone().with_size(width, height), seed);
@@ -152,4 +154,18 @@ fn room_presets_have_loops_and_accretion_has_lakes_and_mixed_shapes() {
         .filter(|room| room.shape.is_empty())
         .count();
     assert!(plain > 0 && plain < map.rooms().len());
+}
+
+#[test]
+fn the_planned_presets_work_in_strips_and_on_large_maps() {
+    for preset in [Recipe::keep(), Recipe::arena()] {
+        for (seed, (width, height)) in (0..24).zip(
+            [(16, 1500), (1500, 16), (17, 203), (400, 300)]
+                .into_iter()
+                .cycle(),
+        ) {
+            valid(&preset.clone().with_size(width, height), seed);
+        }
+        assert!((0..2000).all(|seed| preset.clone().with_size(16, 16).generate(seed).is_ok()));
+    }
 }

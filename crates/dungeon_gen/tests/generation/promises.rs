@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use dungeon_gen::{IVec2, Map, Recipe, Step, Tile, TileRect, steps::*};
 
-use crate::checker::{SIDES, distance, exits, is_open, open_tiles, walk};
+use crate::checker::{SIDES, can_finish, distance, exits, is_open, open_tiles, walk};
 
 type Verdict = Result<(), String>;
 
@@ -25,11 +25,17 @@ pub fn judge(map: &Map, recipe: &Recipe) -> Verdict {
     };
     judge.body()?;
     judge.gates()?;
+    judge.secrets()?;
     judge.ends()?;
     recipe.steps.iter().try_for_each(|step| match step {
         Step::Spawns(step) => judge.spawns(step),
         Step::Vaults(step) => judge.vaults(step),
         Step::Doors(_) => judge.doors(),
+        Step::TagRooms(step) => judge.tags(step),
+        Step::Locks(step) => require(
+            map.locks().iter().filter(|it| !it.optional).count() >= step.count as usize,
+            || "lock count".into(),
+        ),
         Step::Diagonals => judge.diagonals(),
         _ => Ok(()),
     })
@@ -49,12 +55,50 @@ impl Judge<'_> {
             .any(|room| room.vault.is_some() && room.bounds.contains(pos))
     }
 
-    /// The tiles that the body can cover while the locks from `shut` on are, for each way in which it
+    fn is_planned(&self) -> bool {
+        ["plan", "quest"].contains(&self.recipe.steps[0].name())
+    }
+
+    fn secrets(&self) -> Verdict {
+        let has_ends = self
+            .recipe
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::Ends(ends) if *ends != Ends::FARTHEST));
+        require(
+            has_ends && !self.is_planned() || can_finish(self.map, None, false),
+            || "secret needed".into(),
+        )
+    }
+
+    fn tags(&self, step: &TagRooms) -> Verdict {
+        let tagged: Vec<_> = self
+            .map
+            .rooms()
+            .iter()
+            .filter(|room| room.tags.contains(&step.tag))
+            .collect();
+        require(tagged.len() >= step.count.unwrap_or(1) as usize, || {
+            "tag count".into()
+        })?;
+        let is_shut = |room: &&&dungeon_gen::Room| {
+            self.map
+                .openings(room)
+                .all(|pos| matches!(self.map.get(pos), Some(Tile::Locked | Tile::Secret)))
+        };
+        require(
+            step.seal.is_none()
+                || tagged.iter().filter(is_shut).count() >= step.count.unwrap_or(1) as usize,
+            || "seal".into(),
+        )
+    }
+
+    /// The tiles that the body can cover while the lock `shut` is, for each way in which it
     /// can stand on the start.
     fn covered(&self, shut: usize) -> Vec<HashSet<IVec2>> {
         let (map, size) = (self.map, IVec2::splat(self.width));
         let body = |pos| TileRect::new(pos, size).positions();
-        let is_free = |pos| is_open(map, pos) && map.lock_at(pos).is_none_or(|lock| lock < shut);
+        let is_free = |pos| is_open(map, pos) && map.lock_at(pos).is_none_or(|lock| lock != shut);
         let fits = |pos| body(pos).all(is_free);
         let mut all: Vec<HashSet<IVec2>> = Vec::new();
         let mut seen = HashSet::new();
@@ -134,7 +178,10 @@ impl Judge<'_> {
             let is_near = near
                 .iter()
                 .any(|(pos, steps)| *steps < 8 && lock.gate.contains(pos));
-            require(!is_near || !has_room, || "key distance".into())
+            // A plan says itself where its keys are.
+            require(!is_near || !has_room || self.is_planned(), || {
+                "key distance".into()
+            })
         })
     }
 
@@ -149,7 +196,7 @@ impl Judge<'_> {
                 .frame(pos, 16, |pos| map.get(pos) == Some(Tile::Door))
                 .ok_or(format!("door frame {pos}"))?;
             let round = walk(map, before, |it| {
-                !is_door(it) && it.manhattan_distance(pos) < 9
+                !is_door(it) && map.get(it) != Some(Tile::Secret) && it.manhattan_distance(pos) < 9
             });
             let is_useless = round.iter().any(|&(it, steps)| it == behind && steps <= 16);
             require(self.width == 1 || !is_useless, || {
@@ -193,21 +240,45 @@ impl Judge<'_> {
     fn ends(&self) -> Verdict {
         let map = self.map;
         let own = self.recipe.steps.iter().find_map(|step| match step {
-            Step::Ends(ends) => Some(*ends),
+            Step::Ends(ends) => Some(ends.clone()),
             _ => None,
         });
         let (own, steps) = (
             own.unwrap_or_default(),
             distance(map, map.start(), map.goal()),
         );
+        for (end, pos) in [(&own.start, map.start()), (&own.goal, map.goal())] {
+            if let End::Room(label) = end {
+                require(
+                    map.rooms()
+                        .iter()
+                        .any(|room| room.contains(pos) && room.matches(label)),
+                    || "end in a room".into(),
+                )?;
+            }
+        }
+        // On lower floors, an open end beside a room is a staircase.
+        if self.is_planned()
+            || map.floor() > 0
+                && [&own.start, &own.goal]
+                    .iter()
+                    .any(|end| matches!(end, End::Room(_)))
+        {
+            return Ok(());
+        }
         if own == Ends::FARTHEST && map.floor() > 0 {
             let is_stroll = self.has_longer(&open_tiles(map).collect(), steps * 5 / 3);
             return require(!is_stroll || map.size().min_element() < 16, || {
                 "stroll".into()
             });
         }
-        let is_taken =
-            |pos| self.in_vault(pos) || map.spawns().iter().any(|spawn| spawn.pos == pos);
+        let in_reach = walk(map, map.start(), |pos| map.get(pos) != Some(Tile::Secret));
+        let in_reach: HashSet<_> = in_reach.into_iter().map(|it| it.0).collect();
+        let is_taken = |pos| {
+            !in_reach.contains(&pos)
+                || self.in_vault(pos)
+                || map.spawns().iter().any(|spawn| spawn.pos == pos)
+        };
         let free: HashSet<_> = open_tiles(map).filter(|&pos| !is_taken(pos)).collect();
         let enough = steps
             + if map.size().element_product() > 128 * 128 {
@@ -217,10 +288,11 @@ impl Judge<'_> {
             };
         let width = map.size().x as i32;
         for (end, pos, other, edge) in [
-            (own.start, map.start(), map.goal(), 0),
-            (own.goal, map.goal(), map.start(), width - 1),
+            (&own.start, map.start(), map.goal(), 0),
+            (&own.goal, map.goal(), map.start(), width - 1),
         ] {
-            let is_right = match end {
+            let is_right = match *end {
+                End::Room(_) => true,
                 End::At(pin) => pos == pin,
                 End::Edge => pos.x == edge,
                 End::Farthest => walk(map, other, |_| true)
@@ -241,12 +313,43 @@ impl Judge<'_> {
         let points: Vec<_> = map
             .spawns()
             .iter()
-            .filter(|it| it.tag == step.tag)
+            .filter(|it| {
+                step.table.is_empty() && it.tag == step.tag
+                    || step.table.iter().any(|row| row.tag == it.tag)
+            })
             .map(|it| it.pos)
             .collect();
-        if let Amount::Count(count) = step.amount {
-            require(points.len() == count as usize, || "spawn count".into())?;
-        }
+        let (least, most) = match step.amount {
+            Amount::Count(count) => (count, count),
+            Amount::Between(least, most) => (least, most),
+            Amount::Density(_) => (0, u32::MAX),
+        };
+        let has_label = |pos, labels: &[String]| {
+            map.rooms()
+                .iter()
+                .any(|room| room.contains(pos) && labels.iter().any(|it| room.matches(it)))
+        };
+        let in_room =
+            |room: &dungeon_gen::Room| points.iter().filter(|&&pos| room.contains(pos)).count();
+        let rooms = map
+            .rooms()
+            .iter()
+            .filter(|room| step.only.iter().any(|it| room.matches(it)));
+        let counts = if step.per_room {
+            rooms.map(in_room).collect()
+        } else {
+            vec![points.len()]
+        };
+        require(
+            counts
+                .iter()
+                .all(|&count| (least..=most).contains(&(count as u32))),
+            || "spawn count".into(),
+        )?;
+        let is_kept = |&pos: &IVec2| {
+            (step.only.is_empty() || has_label(pos, &step.only)) && !has_label(pos, &step.avoid)
+        };
+        require(points.iter().all(is_kept), || "spawn rooms".into())?;
         let steps: HashMap<_, _> = walk(map, map.start(), |_| true).into_iter().collect();
         points.iter().enumerate().try_for_each(|(n, &pos)| {
             let range = step.min_distance..=step.max_distance.unwrap_or(u32::MAX);
@@ -286,7 +389,12 @@ impl Judge<'_> {
                 );
                 vault.drawing.lines().zip(0..).all(|(row, y)| {
                     row.chars().zip(0..).all(|(glyph, x)| {
-                        let tiles = [('#', Tile::Wall), ('~', Tile::Water), ('+', Tile::Door)];
+                        let tiles = [
+                            ('#', Tile::Wall),
+                            ('~', Tile::Water),
+                            ('+', Tile::Door),
+                            ('?', Tile::Secret),
+                        ];
                         let tile = tiles
                             .iter()
                             .find(|it| it.0 == glyph)

@@ -28,6 +28,7 @@ fn share() -> impl Strategy<Value = f32> + Clone {
 fn amount() -> impl Strategy<Value = Amount> {
     prop_oneof![
         number(3).prop_map(Amount::Count),
+        (number(2), number(4)).prop_map(|(least, most)| Amount::Between(least, most)),
         share().prop_map(|s| Amount::Density(s * s * s))
     ]
 }
@@ -38,11 +39,16 @@ fn sizes() -> impl Strategy<Value = (u32, u32)> {
 
 fn end() -> impl Strategy<Value = End> {
     let at = (number(20), number(20)).prop_map(|(x, y)| End::At(IVec2::new(x as i32, y as i32)));
-    prop_oneof![Just(End::Farthest), Just(End::Edge), at]
+    prop_oneof![
+        Just(End::Farthest),
+        Just(End::Edge),
+        at,
+        select(vec!["lair", "shrine"]).prop_map(End::room)
+    ]
 }
 
 fn vault() -> impl Strategy<Value = Vault> {
-    let tile = || select(vec!['.', '.', '.', '.', '#', '+', '~', '$']);
+    let tile = || select(vec!['.', '.', '.', '.', '#', '+', '~', '$', '?']);
     let rows = (1..6usize)
         .prop_flat_map(move |width| vec(vec(tile(), width).prop_map(String::from_iter), 1..5));
     let drawn =
@@ -86,7 +92,9 @@ fn step() -> impl Strategy<Value = Step> {
         1 => select(METHODS.to_vec()).prop_map(|method| Maze { method }.into()),
         1 => share().prop_map(|wall| Noise { wall }.into()),
         1 => number(5).prop_map(|passes| Smooth { passes }.into()),
-        1 => (sizes(), share(), flag()).prop_map(|((min_size, max_size), coverage, aligned)| Rooms { min_size, max_size, coverage, aligned }.into()),
+        1 => (sizes(), share(), flag()).prop_map(|((min_size, max_size), coverage, aligned)| Rooms { min_size, max_size, coverage, aligned, count: None }.into()),
+        1 => (number(9), number(12)).prop_map(|count| Rooms { count: Some(count), ..Rooms::default() }.into()),
+        3 => (select(vec![Pick::Any, Pick::Start, Pick::Farthest, Pick::Largest, Pick::DeadEnds, Pick::OffRoute]), option::of(number(2)), option::weighted(0.3, select(vec![Seal::Locked, Seal::Secret]))).prop_map(|(pick, count, seal)| TagRooms { count, seal, ..TagRooms::new("lair", pick) }.into()),
         1 => share().prop_map(|loops| Corridors { loops }.into()),
         1 => (sizes(), share()).prop_map(|((min_size, max_size), loops)| Bsp { min_size, max_size, loops }.into()),
         1 => share().prop_map(|floor| Drunkard { floor }.into()),
@@ -96,12 +104,12 @@ fn step() -> impl Strategy<Value = Step> {
         2 => share().prop_map(|share| Prune { share }.into()),
         2 => number(4).prop_map(|width| Widen { width }.into()),
         2 => (amount(), sizes()).prop_map(|(amount, (min_size, max_size))| Lakes { amount, min_size, max_size }.into()),
-        2 => (vec(vault(), 1..3), amount(), flag(), flag()).prop_map(|(vaults, amount, rotate, mirror)| Vaults { vaults, amount, rotate, mirror }.into()),
-        1 => share().prop_map(|share| Doors { share }.into()),
+        2 => (vec(vault(), 1..3), amount(), flag(), flag()).prop_map(|(vaults, amount, rotate, mirror)| Vaults { vaults, amount, rotate, mirror, ..Vaults::default() }.into()),
+        1 => share().prop_map(|share| Doors::new(share).into()),
         2 => (end(), end()).prop_map(|(start, goal)| Ends { start, goal }.into()),
         3 => number(6).prop_map(|count| Locks { count }.into()),
         2 => (amount(), select(places), number(5), number(9), option::of(number(60))).prop_map(
-            |(amount, place, spacing, min_distance, max_distance)| Spawns { tag: "x".into(), amount, place, spacing, min_distance, max_distance }.into()
+            |(amount, place, spacing, min_distance, max_distance)| Spawns { tag: "x".into(), amount, place, spacing, min_distance, max_distance, ..Spawns::default() }.into()
         ),
     ]
 }

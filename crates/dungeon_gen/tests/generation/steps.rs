@@ -11,12 +11,12 @@ use dungeon_gen::{
     },
 };
 
-use crate::checker::{SIDES, cycles, exits, is_open, open_tiles, presets, valid, walk};
+use crate::checker::{SIDES, cycles, exits, is_open, open_tiles, scattered_presets, valid, walk};
 
 /// Each preset's map without and with `step`, for a few seeds.
 fn before_and_after(step: impl Into<Step>) -> impl Iterator<Item = (&'static str, Map, Map)> {
     let step = step.into();
-    presets().flat_map(move |(name, preset)| {
+    scattered_presets().flat_map(move |(name, preset)| {
         let longer = preset.clone().with_step(step.clone());
         (0..6).map(move |seed| (name, valid(&preset, seed), valid(&longer, seed)))
     })
@@ -382,7 +382,7 @@ fn vaults_are_stamped_whole_in_every_orientation() {
         Ok(clean)
     );
     for (drawing, message) in [
-        ("#+#\n #?#\n###", "line 2, column 3: '?' is not a tile"),
+        ("#+#\n #%#\n###", "line 2, column 3: '%' is not a tile"),
         (
             "#+###\n#.#.#\n#####",
             "line 2, column 4: this tile cannot be reached",

@@ -30,7 +30,7 @@ impl Default for Corridors {
 
 impl Corridors {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS.connecting()
+        Contract::DIGS.linking().connecting()
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {

@@ -31,6 +31,9 @@ pub struct Rooms {
     pub coverage: f32,
     /// Gives rooms odd sides and puts them on the grid of a [`Maze`](crate::steps::Maze).
     pub aligned: bool,
+    /// The least and the most rooms, spread over the map. It takes the place of `coverage`.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub count: Option<(u32, u32)>,
 }
 
 impl Default for Rooms {
@@ -40,6 +43,7 @@ impl Default for Rooms {
             max_size: 11,
             coverage: 0.4,
             aligned: false,
+            count: None,
         }
     }
 }
@@ -76,6 +80,22 @@ impl Rooms {
             too_near = (0..GAP).fold(too_near, |set, _| set.dilated().and(&map));
         }
 
+        let mut scatter = Scatter {
+            ground,
+            min,
+            largest,
+            aligned: self.aligned,
+            too_near,
+        };
+        if let Some(count) = self.count {
+            if self.coverage != SCATTERED {
+                return Err(StepError::new(
+                    "coverage",
+                    "give a `count` or a `coverage`, not both",
+                ));
+            }
+            return scatter.count_out(count, draft, rng);
+        }
         let earlier_rooms = draft.rooms.len();
         // Filling patch by patch spreads the rooms evenly.
         for patch in ground.patches(2 * (max + GAP)) {
@@ -86,27 +106,7 @@ impl Rooms {
                 if wanted <= 0 {
                     break;
                 }
-                let center = rng.position(patch);
-                if too_near.contains(draft.cell(center)) {
-                    continue;
-                }
-                // Large rooms go first, while there is space for them.
-                let limit = largest - (largest - min) * attempt / tries;
-                let mut size = IVec2::new(rng.between(min, limit.x), rng.between(min, limit.y));
-                size = size.min(2 * IVec2::new(size.y, size.x));
-                let mut offset = center - size / 2 - ground.min;
-                if self.aligned {
-                    size = (size - 1) | 1;
-                    offset &= !1;
-                }
-                let offset = offset.clamp(IVec2::ZERO, ground.size() - size);
-                let room = TileRect::new(ground.min + offset, size);
-                if !draft.spans(room).any(|row| too_near.any_in(row)) {
-                    let around = draft.spans(room.grow(GAP).intersect(draft.bounds()));
-                    around.for_each(|row| too_near.insert_span(row));
-                    draft.add_room(room);
-                    wanted -= size.element_product();
-                }
+                wanted -= scatter.try_room(patch, (attempt, tries), draft, rng);
             }
         }
         if self.coverage > SCATTERED {
@@ -123,6 +123,108 @@ impl Rooms {
                 rng,
             );
         }
+        Ok(())
+    }
+}
+
+struct Scatter {
+    ground: TileRect,
+    min: i32,
+    largest: IVec2,
+    aligned: bool,
+    too_near: Bits,
+}
+
+impl Scatter {
+    /// Gives the area of the room that it has dug in `patch`, or 0.
+    #[inline]
+    fn try_room(
+        &mut self,
+        patch: TileRect,
+        (attempt, tries): (i32, i32),
+        draft: &mut Draft,
+        rng: &mut Rng,
+    ) -> i32 {
+        let Self {
+            ground,
+            min,
+            largest,
+            ..
+        } = *self;
+        let center = rng.position(patch);
+        if self.too_near.contains(draft.cell(center)) {
+            return 0;
+        }
+        // Large rooms go first, while there is space for them.
+        let limit = largest - (largest - min) * attempt / tries;
+        let mut size = IVec2::new(rng.between(min, limit.x), rng.between(min, limit.y));
+        size = size.min(2 * IVec2::new(size.y, size.x));
+        let mut offset = center - size / 2 - ground.min;
+        if self.aligned {
+            size = (size - 1) | 1;
+            offset &= !1;
+        }
+        let room = TileRect::new(
+            ground.min + offset.clamp(IVec2::ZERO, ground.size() - size),
+            size,
+        );
+        if draft.spans(room).any(|row| self.too_near.any_in(row)) {
+            return 0;
+        }
+        let around = draft.spans(room.grow(GAP).intersect(draft.bounds()));
+        around.for_each(|row| self.too_near.insert_span(row));
+        draft.add_room(room);
+        size.element_product()
+    }
+
+    /// Each patch gets a room in turn, until there are enough or none has space.
+    fn count_out(
+        &mut self,
+        (least, most): (u32, u32),
+        draft: &mut Draft,
+        rng: &mut Rng,
+    ) -> Result<(), StepError> {
+        const TRIES: i32 = 24;
+        let area = self.ground.size().element_product() as u32;
+        StepError::require("count", most, least.max(1)..=area.max(least))?;
+        let (earlier, wanted) = (
+            draft.rooms.len(),
+            least as usize + rng.below((most - least) as usize + 1),
+        );
+        let side = ((area / most).isqrt() as i32).max(self.min + GAP);
+        let (mut round, mut next_round) = (Vec::new(), Vec::from_iter(self.ground.patches(side)));
+        // On a crowded map, large rooms would leave no space for the last.
+        self.largest = self
+            .largest
+            .min(IVec2::splat((side * 9 / 10 - GAP).max(self.min)));
+        while draft.rooms.len() - earlier < wanted {
+            if round.is_empty() {
+                std::mem::swap(&mut round, &mut next_round);
+            }
+            let Some(patch) = rng.take(&mut round) else {
+                break;
+            };
+            if (0..TRIES).any(|attempt| self.try_room(patch, (attempt, TRIES), draft, rng) > 0) {
+                next_round.push(patch);
+            }
+        }
+        let placed = draft.rooms.len() - earlier;
+        if placed < least as usize {
+            let advice = format!(
+                "only {placed} of {least} rooms fit; ask for fewer, lower `min_size` or use a larger size"
+            );
+            return Err(draft.bad_luck(StepError::new("count", advice)));
+        }
+        draft
+            .promises
+            .kept(format!("at least {least} rooms"), move |draft| {
+                draft
+                    .rooms
+                    .iter()
+                    .filter(|room| room.vault.is_none())
+                    .count()
+                    >= least as usize
+            });
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Counts and densities.
 
-use crate::{draft::Draft, error::StepError, grid::Bits};
+use crate::{draft::Draft, error::StepError, grid::Bits, rng::Rng};
 
 /// How many of something a step places.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,17 +12,38 @@ pub enum Amount {
     Count(u32),
     /// This many for each walkable tile, from 0 to 1, or as many of those as fit.
     Density(f32),
+    /// Any number from the first to the second, or an error if not even the first fit.
+    Between(u32, u32),
 }
 
 impl Amount {
-    pub(crate) fn target(self, draft: &Draft) -> Result<usize, StepError> {
+    pub(crate) fn target(self, draft: &Draft, rng: &mut Rng) -> Result<usize, StepError> {
+        self.target_on(|| Bits::walkable(draft).count(), rng)
+    }
+
+    pub(crate) fn target_on(
+        self,
+        tiles: impl FnOnce() -> usize,
+        rng: &mut Rng,
+    ) -> Result<usize, StepError> {
         match self {
             Self::Count(count) => Ok(count as usize),
             Self::Density(density) => {
                 StepError::require("amount", density, 0.0..=1.0)?;
-                let walkable = Bits::walkable(draft).count() as f64;
-                Ok((walkable * f64::from(density)).round() as usize)
+                Ok((tiles() as f64 * f64::from(density)).round() as usize)
             }
+            Self::Between(least, most) => {
+                StepError::require("amount", most, least..=u32::MAX)?;
+                Ok(least as usize + rng.below(((most - least) as usize).saturating_add(1)))
+            }
+        }
+    }
+
+    /// How many there are sure to be.
+    pub(crate) fn least(self) -> u32 {
+        match self {
+            Self::Count(least) | Self::Between(least, _) => least,
+            Self::Density(_) => 0,
         }
     }
 
@@ -34,10 +55,13 @@ impl Amount {
         relax: &str,
     ) -> Result<(), StepError> {
         match self {
-            Self::Count(count) if placed < count as usize => Err(draft.bad_luck(StepError::new(
-                "amount",
-                format!("only {placed} of {count} fit; ask for fewer or for a density, {relax}"),
-            ))),
+            Self::Count(count) | Self::Between(count, _) if placed < count as usize => Err(draft
+                .bad_luck(StepError::new(
+                    "amount",
+                    format!(
+                        "only {placed} of {count} fit; ask for fewer or for a density, {relax}"
+                    ),
+                ))),
             _ => Ok(()),
         }
     }

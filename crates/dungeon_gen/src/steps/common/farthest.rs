@@ -10,7 +10,7 @@ use glam::IVec2;
 use crate::{
     draft::{Draft, Mark, Recorder},
     error::StepError,
-    grid::{Bits, Grid},
+    grid::{Bits, Grid, Tile},
     rng::Rng,
     search::Flood,
 };
@@ -42,7 +42,9 @@ impl<'a> Search<'a> {
         Self {
             is_connected: draft.is_known_connected(),
             flood: Flood::default(),
-            eligible: Bits::walkable(draft).without(&draft.reserved),
+            eligible: Bits::walkable(draft)
+                .without(&draft.reserved)
+                .without(&behind_secrets(draft)),
             grid: &draft.layout,
             recorder: draft.recorder.as_mut(),
         }
@@ -164,6 +166,25 @@ impl<'a> Search<'a> {
         }
         candidates.iter().nth(1).map(|_| outermost)
     }
+}
+
+/// The secret doors, and what lies behind them as seen from the largest part of the map.
+pub(crate) fn behind_secrets(grid: &Grid) -> Bits {
+    let secrets = Bits::matching(grid, |tile| tile == Tile::Secret);
+    if secrets.is_empty() {
+        return secrets;
+    }
+    let (walkable, mut flood, mut largest) = (Bits::walkable(grid), Flood::default(), 0..0);
+    flood.reset(grid, |tile| tile.as_seen().is_walkable());
+    for cell in secrets.touching().iter() {
+        let first = flood.reached().len();
+        flood.spread(grid, [cell]);
+        largest = std::cmp::max_by_key(largest, first..flood.reached().len(), |part| part.len());
+    }
+    walkable.without(&Bits::of(
+        grid,
+        flood.reached()[largest].iter().map(|&cell| cell as usize),
+    ))
 }
 
 fn no_floor() -> StepError {

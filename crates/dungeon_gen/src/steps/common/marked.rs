@@ -41,7 +41,7 @@ where
     D: serde::Deserializer<'de>,
     V: serde::Deserialize<'de>,
 {
-    use serde::{Deserialize, de};
+    use serde::Deserialize;
 
     #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
     #[serde(untagged, expecting = "expected one character, such as '$'")]
@@ -49,9 +49,6 @@ where
         One(char),
     }
 
-    if !deserializer.is_human_readable() {
-        return de::Deserialize::deserialize(deserializer);
-    }
     let map = BTreeMap::<Glyph, V>::deserialize(deserializer)?;
     Ok(map
         .into_iter()

@@ -3,15 +3,19 @@
 mod amount;
 pub(super) mod doorways;
 mod farthest;
+mod filter;
 mod joining;
 mod marked;
 mod outlines;
 mod refusals;
+mod stamp;
 mod strolls;
+mod vault;
 mod width;
 
 pub use amount::Amount;
-pub(super) use farthest::Search;
+pub(super) use farthest::{Search, behind_secrets};
+pub(super) use filter::{Filter, only_opening};
 pub use joining::ConnectMethod;
 pub(super) use joining::{join, tunnel};
 #[cfg(feature = "serde")]
@@ -19,5 +23,10 @@ pub(super) use marked::by_glyph;
 pub(super) use marked::read_marked;
 pub(super) use outlines::Shape;
 pub(super) use refusals::{not_connected, size_range};
+pub(super) use stamp::{Orientation, Stamp};
 pub(crate) use strolls::{is_stroll, lengthen_walk};
+pub use vault::Vault;
 pub(super) use width::{keep_width, out_of_reach};
+
+/// The fewest steps from a key to its own gate, where there is room for that.
+pub(super) const KEY_DISTANCE: u32 = 8;

@@ -36,7 +36,16 @@ impl Shape {
             let first = trim * [0, 1, 1, 2][rng.below(4)];
             first..first + side - 2 * trim
         };
-        let (columns, full_rows) = (bar(size.x), bar(size.y));
+        Self::bars(size, bar(size.x), bar(size.y))
+    }
+
+    /// Two bars that cross in the middle.
+    pub fn plus(size: IVec2, rng: &mut Rng) -> Self {
+        let trim = rng.between(1, (size.min_element() - 1) / 4);
+        Self::bars(size, trim..size.x - trim, trim..size.y - trim)
+    }
+
+    fn bars(size: IVec2, columns: Range<i32>, full_rows: Range<i32>) -> Self {
         let row = |y| {
             if full_rows.contains(&y) {
                 0..size.x
@@ -52,7 +61,7 @@ impl Shape {
         Self::oval(size, || rng.between(-1, 1))
     }
 
-    fn oval(size: IVec2, mut jitter: impl FnMut() -> i32) -> Self {
+    pub fn oval(size: IVec2, mut jitter: impl FnMut() -> i32) -> Self {
         let [width, height] = size.as_i64vec2().to_array();
         let row = |y: i32| {
             let off_middle = 2 * i64::from(y) + 1 - height;

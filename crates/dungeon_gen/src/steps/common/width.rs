@@ -10,10 +10,13 @@ use crate::{
     steps::common::{doorways, tunnel},
 };
 
-/// The walkable tiles outside vaults that a body of the tunnel width cannot get to.
+/// The walkable tiles outside vaults, and the ends and keys in them, that a body of the tunnel width cannot get to.
 pub(crate) fn out_of_reach(draft: &Draft) -> Bits {
     let walkable = Bits::walkable(draft);
-    let wanted = walkable.clone().without(&draft.sealed);
+    let wanted = walkable
+        .clone()
+        .without(&draft.sealed)
+        .or(&draft.needed_tiles());
     let first = || wanted.first_from(0).map(|cell| draft.pos(cell));
     let from = draft
         .ends

@@ -9,29 +9,47 @@ use crate::{
     level::{Door, Passage},
     rng::Rng,
     steps::{
-        common::doorways::{self, Frame},
+        common::{
+            Filter,
+            doorways::{self, Frame},
+        },
         contract::{Contract, Turn},
     },
 };
 
 /// Puts doors in the openings of rooms that have a wall on either side. One that later steps
 /// leave without a frame, or with a short way round, is taken down again.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Doors {
     /// The share of those openings that get one, from 0 to 1.
     pub share: f32,
+    /// If any are given, only rooms with one of these names or tags get doors.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub only: Vec<String>,
+    /// Rooms with one of these get none.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub avoid: Vec<String>,
 }
 
 impl Default for Doors {
     fn default() -> Self {
-        Self { share: 1.0 }
+        Self::new(1.0)
     }
 }
 
 impl Doors {
+    /// In this share of the openings of all rooms.
+    pub fn new(share: f32) -> Self {
+        Self {
+            share,
+            only: Vec::new(),
+            avoid: Vec::new(),
+        }
+    }
+
     pub(crate) fn contract(&self) -> Contract {
         Contract::FURNISHES
             .using_rooms()
@@ -41,7 +59,7 @@ impl Doors {
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("share", self.share, 0.0..=1.0)?;
-        let openings = openings(draft);
+        let openings = openings(draft, Filter::new(&self.only, &self.avoid, draft)?);
         for (cells, passage) in &openings {
             for cell in cells.iter() {
                 let (pos, passage) = (draft.pos(cell), *passage);
@@ -57,10 +75,16 @@ impl Doors {
             && draft.rooms.len() > 1
             && draft.doors().next().is_none()
         {
-            let what = "doors in the openings of rooms";
-            draft
-                .promises
-                .kept(what, move |draft| are_none(&self::openings(draft)));
+            let (what, Self { only, avoid, .. }) = ("doors in the openings of rooms", self.clone());
+            draft.promises.kept(what, move |draft| {
+                are_none(&self::openings(
+                    draft,
+                    Filter {
+                        only: &only,
+                        avoid: &avoid,
+                    },
+                ))
+            });
         }
         let (as_hung, changes) = (draft.grid.clone(), draft.promises.changes());
         draft.promises.finish_with(move |draft| {
@@ -77,9 +101,13 @@ impl Doors {
 }
 
 /// The free floor just outside rooms, by the direction in which it leads in.
-fn openings(draft: &Draft) -> [(Bits, Passage); 2] {
+fn openings(draft: &Draft, filter: Filter) -> [(Bits, Passage); 2] {
     let rooms = draft.room_cells().and(&Bits::walkable(draft));
-    let outside = draft.free_floor().without(&rooms);
+    let mut outside = draft.free_floor().without(&rooms);
+    if !filter.avoid.is_empty() {
+        outside = outside.without(&draft.cells_of(|room| filter.shuns(room)).touching());
+    }
+    let rooms = filter.narrow(draft, rooms);
     let axes = [
         (IVec2::X, Passage::EastWest),
         (IVec2::Y, Passage::NorthSouth),
@@ -103,7 +131,8 @@ fn take_down_useless(draft: &mut Draft, as_hung: Option<&Grid>) {
     };
     // Each door that goes may open a way round another.
     while !suspects.is_empty() {
-        let near = (0..detour / 2).fold(suspects, |cells, _| cells.dilated());
+        let near =
+            (0..detour / 2 + draft.tunnel_width - 1).fold(suspects, |cells, _| cells.dilated());
         let doors = Bits::matching(draft, |tile| tile == Tile::Door)
             .without(&draft.reserved)
             .and(&near);

@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::lodging::lodge;
 use crate::{
     draft::Draft,
     error::StepError,
@@ -9,13 +10,13 @@ use crate::{
     rng::Rng,
     search::Flood,
     steps::{
-        common::{Search, tunnel},
+        common::{Search, behind_secrets, tunnel},
         contract::{Contract, Turn},
     },
 };
 
 /// Places start and goal. Later steps leave them where they are.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
@@ -27,7 +28,7 @@ pub struct Ends {
 }
 
 /// Where the start or the goal goes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
@@ -37,12 +38,32 @@ pub enum End {
     /// With both ends free, the search stops when it has proved that no pair is farther apart, or
     /// after 2<sup>20</sup> / tiles passes over the map, but no fewer than 6 and no more than 128.
     /// The walk is then still at least half the longest, and nearly always the longest.
+    ///
+    /// It is never behind a secret door. In a [`Plan`](crate::steps::Plan), the start is in the first
+    /// room, and the goal in the room farthest from it.
     #[default]
     Farthest,
     /// In the outer wall: the start at the top of the left side, the goal at the bottom of the right.
     Edge,
     /// On this tile. If that is in the rock, a tunnel is dug to it.
     At(IVec2),
+    /// In the middle of a room with this name or tag, or of a vault with this name; or on its `S` or
+    /// `G`. Of several, the goal takes the farthest from a start that is in a room too.
+    Room(String),
+}
+
+impl End {
+    /// In a room with this name or tag.
+    pub fn room(label: impl Into<String>) -> Self {
+        Self::Room(label.into())
+    }
+
+    pub(crate) fn label(&self) -> Option<&str> {
+        match self {
+            Self::Room(label) => Some(label),
+            _ => None,
+        }
+    }
 }
 
 impl Ends {
@@ -64,32 +85,45 @@ impl Ends {
     }
 
     pub(crate) fn contract(&self) -> Contract {
-        let is_open = [self.start, self.goal].map(|end| end == End::Farthest);
-        let base = if is_open == [true; 2] {
-            Contract::FURNISHES
-        } else {
-            Contract::DIGS
+        let is_open = [&self.start, &self.goal].map(|end| !matches!(end, End::Edge | End::At(_)));
+        let base = match is_open {
+            [true, true] if self.names_a_room() => Contract::FURNISHES.needing_connected(),
+            [true, true] => Contract::FURNISHES,
+            _ => Contract::DIGS,
         };
         let turn = if is_open == [false; 2] {
             Turn::Dig
         } else {
             Turn::Fit
         };
-        base.connecting()
-            .placing_ends()
-            .at_any_scale()
-            .in_turn(turn)
+        let contract = base.connecting().placing_ends().in_turn(turn);
+        if self.names_a_room() {
+            contract.needing_rooms()
+        } else {
+            contract.at_any_scale()
+        }
+    }
+
+    pub(crate) fn names_a_room(&self) -> bool {
+        self.start.label().or(self.goal.label()).is_some()
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         draft.require_no_ends()?;
+        let [housed_start, housed_goal] = lodge(self, draft, rng)?;
         let size = draft.size().as_ivec2();
         let lowest_junction = Junctions::of(draft.size()).tile(IVec2::ZERO).y;
-        let start = pin(self.start, 0, IVec2::new(0, size.y - 2), draft)?;
-        let goal = pin(self.goal, 1, IVec2::new(size.x - 1, lowest_junction), draft)?;
-        if start.or(goal).is_some() {
+        let start = pin(&self.start, 0, IVec2::new(0, size.y - 2), draft)?;
+        let goal = pin(
+            &self.goal,
+            1,
+            IVec2::new(size.x - 1, lowest_junction),
+            draft,
+        )?;
+        if start.or(goal).is_some() || housed_start.and(housed_goal).is_some() {
             tunnel(draft, rng)?;
         }
+        let (start, goal) = (start.or(housed_start), goal.or(housed_goal));
         if start.xor(goal).is_some() {
             // The other end is measured on the ways as they will stay.
             draft.mend(&mut rng.clone());
@@ -105,7 +139,7 @@ impl Ends {
             (None, None) => Search::on(draft).farthest_pair(rng),
         };
         if start.and(goal).is_none() {
-            let (ends, earlier_spawns) = (*self, draft.spawns.len());
+            let (ends, earlier_spawns) = (self.clone(), draft.spawns.len());
             let what = "start and goal as far apart as can be";
             draft
                 .promises
@@ -120,7 +154,7 @@ impl Ends {
         Ok(())
     }
 
-    fn are_farthest(self, draft: &Draft, earlier_spawns: usize) -> bool {
+    fn are_farthest(&self, draft: &Draft, earlier_spawns: usize) -> bool {
         let (start, goal) = draft.end_cells();
         let (from, to) = if self.goal == End::Farthest {
             (start, goal)
@@ -132,6 +166,7 @@ impl Ends {
             .map(|spawn| draft.cell(spawn.pos));
         let eligible = Bits::walkable(draft)
             .without(&draft.sealed)
+            .without(&behind_secrets(draft))
             .without(&Bits::of(draft, spawns));
         let mut flood = Flood::default();
         flood.sweep(draft, [from]);
@@ -140,7 +175,7 @@ impl Ends {
         let enough = steps + if is_large { steps / 20 } else { 0 };
         let reach = flood.farthest(|cell| eligible.contains(cell));
         reach.is_none_or(|(_, reach)| reach <= enough)
-            && (self != Self::FARTHEST || !Search::finds_longer(draft, eligible, enough))
+            && (*self != Self::FARTHEST || !Search::finds_longer(draft, eligible, enough))
     }
 }
 
@@ -149,14 +184,14 @@ const MAX_EXACT_TILES: u32 = 128 * 128;
 
 /// Digs out and reserves the cell of the start (`which` is 0) or goal (1), if it has a fixed place.
 fn pin(
-    end: End,
+    end: &End,
     which: usize,
     on_edge: IVec2,
     draft: &mut Draft,
 ) -> Result<Option<usize>, StepError> {
     let name = ["start", "goal"][which];
-    let pos = match end {
-        End::Farthest => return Ok(None),
+    let pos = match *end {
+        End::Farthest | End::Room(_) => return Ok(None),
         End::Edge => draft.require_size(3).map(|()| on_edge)?,
         End::At(pos) => {
             let size = draft.zoom.map_or(draft.size(), |zoom| zoom.size);

@@ -11,11 +11,11 @@ use crate::{
     draft::Draft,
     error::StepError,
     grid::{Bits, Tile},
-    level::Lock,
+    level::{Lock, check},
     rng::Rng,
     search::{Flood, Nearby, body_reach},
     steps::{
-        common::not_connected,
+        common::{KEY_DISTANCE, not_connected},
         contract::{Contract, EndsUse, Turn},
     },
 };
@@ -56,11 +56,16 @@ impl Locks {
 
     pub(crate) fn run(&self, draft: &mut Draft, _: &mut Rng) -> Result<(), StepError> {
         StepError::require("count", self.count, 0..=MAX_LOCKS as u32)?;
-        if !draft.locks.is_empty() {
+        if draft.locks.iter().any(|lock| !lock.optional) {
             let advice = "the map has locks already; keep one `locks` step and raise its count";
             return Err(StepError::new("steps", advice));
         }
-        let count = self.count as usize;
+        let (count, first) = (self.count as usize, draft.locks.len());
+        if first + count > MAX_LOCKS {
+            let advice =
+                format!("the map has {first} of its {MAX_LOCKS} locks already; ask for fewer");
+            return Err(draft.bad_luck(StepError::new("count", advice)));
+        }
         if count == 0 {
             return Ok(());
         }
@@ -81,11 +86,19 @@ impl Locks {
             return Err(draft.bad_luck(StepError::new("count", advice)));
         };
         // Before the trial is adopted, so that gates with new walls are checked.
-        draft.locks_held_at = Some(draft.promises.changes());
+        let has_secrets = draft[..].contains(&Tile::Secret);
+        draft.locks_held_at = (first == 0 && !has_secrets).then_some(draft.promises.changes());
+        if has_secrets && check::can_be_won_without_secrets(draft) {
+            let what = "a way to the goal that needs no secret door";
+            draft
+                .promises
+                .owed(what, |draft| check::can_be_won_without_secrets(draft));
+        }
         let what = "gates that are doors in a wall, with their keys away from them";
         draft.promises.kept(what, move |draft| {
             let steps = self::route(draft).map_or(0, |route| route.len() - 1);
-            (0..count).all(|lock| is_sound(draft, lock, self::key_distance(steps, count)))
+            (first..first + count)
+                .all(|lock| is_sound(draft, lock, self::key_distance(steps, count)))
         });
         draft.adopt(locked);
         Ok(())
@@ -94,7 +107,11 @@ impl Locks {
 
 /// The fewest steps from a key to its own gate, where the route has `steps`.
 fn key_distance(steps: usize, locks: usize) -> u32 {
-    if steps >= 10 + 3 * locks { 8 } else { 0 }
+    if steps >= 10 + 3 * locks {
+        KEY_DISTANCE
+    } else {
+        0
+    }
 }
 
 struct Job<'a> {
@@ -167,7 +184,11 @@ impl Job<'_> {
                 trial.pos(key),
                 gate.iter().map(|&cell| trial.pos(cell)).collect(),
             );
-            trial.layout.locks.push(Lock { key, gate });
+            trial.layout.locks.push(Lock {
+                key,
+                gate,
+                optional: false,
+            });
         }
         Some(trial)
     }
@@ -261,7 +282,10 @@ fn is_sound(draft: &Draft, lock: usize, key_distance: u32) -> bool {
     };
     let (gate, shut) = (
         cells(&draft.locks[lock]),
-        draft.locks[lock..].iter().flat_map(cells),
+        draft.locks[lock..]
+            .iter()
+            .filter(|it| !it.optional)
+            .flat_map(cells),
     );
     let in_gate = |cell| gate.binary_search(&cell).is_ok();
     gate.iter().all(|&cell| is_framed(draft, cell, in_gate))

@@ -5,13 +5,14 @@ mod doors;
 mod ends;
 mod gatehouse;
 mod locks;
+mod lodging;
 mod spawns;
-mod vault;
+mod tag_rooms;
 mod vaults;
 
 pub use doors::Doors;
 pub use ends::{End, Ends};
 pub use locks::Locks;
-pub use spawns::{Place, Spawns};
-pub use vault::Vault;
+pub use spawns::{Odds, Place, Spawns};
+pub use tag_rooms::{Pick, Seal, TagRooms};
 pub use vaults::Vaults;

@@ -1,7 +1,5 @@
 //! Places for the game's monsters and loot.
 
-use glam::IVec2;
-
 use crate::{
     MAX_SIDE,
     draft::{Draft, check_tag},
@@ -11,12 +9,13 @@ use crate::{
     rng::Rng,
     search::Flood,
     steps::{
-        common::Amount,
+        common::{Amount, Filter, only_opening},
         contract::{Contract, EndsUse, Turn},
     },
 };
 
-/// Scatters tagged [`Spawn`](crate::Spawn) points over free floor outside the vaults.
+/// Scatters tagged [`Spawn`](crate::Spawn) points over free floor, outside the vaults unless
+/// `only` names them.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -34,6 +33,52 @@ pub struct Spawns {
     pub min_distance: u32,
     /// The most steps from the start.
     pub max_distance: Option<u32>,
+    /// If any are given, only in rooms with one of these names or tags.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub only: Vec<String>,
+    /// In no room with one of these.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub avoid: Vec<String>,
+    /// Whether `amount` is for each room, and not for the map.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "std::ops::Not::not"))]
+    pub per_room: bool,
+    /// If it has rows, each point draws its tag from those for the map's floor, and `tag` is not used.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub table: Vec<Odds>,
+}
+
+/// A row of a [`Spawns::table`].
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+pub struct Odds {
+    /// What the game should put there.
+    pub tag: String,
+    /// How often it is drawn, compared with the other rows.
+    pub weight: u32,
+    /// The first floor that it is on; the top floor is 0.
+    pub min_floor: u32,
+    /// The last.
+    pub max_floor: Option<u32>,
+}
+
+impl Odds {
+    /// On every floor.
+    pub fn new(tag: impl Into<String>, weight: u32) -> Self {
+        Self {
+            tag: tag.into(),
+            weight,
+            min_floor: 0,
+            max_floor: None,
+        }
+    }
+}
+
+impl Default for Odds {
+    fn default() -> Self {
+        Self::new("monster", 1)
+    }
 }
 
 /// The tiles that [`Spawns`] may use.
@@ -69,6 +114,10 @@ impl Spawns {
             spacing: 1,
             min_distance: 0,
             max_distance: None,
+            only: Vec::new(),
+            avoid: Vec::new(),
+            per_room: false,
+            table: Vec::new(),
         }
     }
 
@@ -78,14 +127,17 @@ impl Spawns {
         } else {
             EndsUse::Follows
         };
-        let is_unbound =
-            self.place == Place::Anywhere && self.spacing <= 1 && !self.measures_distance();
-        let is_sure = is_unbound || matches!(self.amount, Amount::Count(_));
+        let is_unbound = self.place == Place::Anywhere
+            && self.spacing <= 1
+            && !self.measures_distance()
+            && self.only.is_empty()
+            && !self.per_room;
+        let is_sure = is_unbound || self.amount.least() > 0;
         let contract = Contract::FURNISHES
             .using_ends(ends)
             .in_turn(Turn::People)
             .spawning(is_sure.then_some(self.amount));
-        if self.place != Place::Rooms {
+        if self.place != Place::Rooms && !self.per_room {
             return contract;
         }
         let advice = "this map has no rooms; use `anywhere`, or a recipe that makes rooms";
@@ -97,56 +149,141 @@ impl Spawns {
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
-        check_tag("tag", &self.tag)?;
-        let target = self.amount.target(draft)?;
+        let (filter, tags) = (
+            Filter::new(&self.only, &self.avoid, draft)?,
+            self.tags(draft.floor())?,
+        );
+        let tiles = || filter.narrow(draft, Bits::walkable(draft)).count();
+        let target = self.amount.target_on(tiles, rng)?;
         let (allowed, ground) = self.ground(draft);
-        let mut cells: Vec<u32> = if self.measures_distance() {
-            let farthest = self.max_distance.unwrap_or(u32::MAX);
-            // No walk is longer than the map has tiles.
-            let longest = farthest.min(draft.size().element_product());
-            StepError::require("min_distance", self.min_distance, 0..=longest)?;
-            let mut flood = Flood::default();
-            flood.sweep(draft, [draft.end_cells().0]);
-            let in_range = flood.between(self.min_distance as usize, farthest as usize);
-            in_range
-                .iter()
-                .copied()
-                .filter(|&cell| allowed.contains(cell as usize))
-                .collect()
-        } else {
-            allowed.iter().map(|cell| cell as u32).collect()
-        };
+        let cells = self.in_range(draft, &filter.narrow(draft, allowed))?;
+        let mut lots = vec![(target, cells)];
+        if self.per_room {
+            lots = self.by_room(draft, filter, &lots[0].1, rng)?;
+        }
+        let (first, mut too_near) = (draft.spawns.len(), Bits::empty(draft));
+        for (target, cells) in lots.into_iter().filter(|_| !tags.is_empty()) {
+            let placed = self.scatter(target, cells, &tags, &mut too_near, draft, rng)?;
+            self.amount.met_by(
+                draft,
+                placed,
+                "or relax `place`, `spacing` or the distances",
+            )?;
+        }
+        let (step, points) = (self.clone(), first..draft.spawns.len());
+        let what = format!(
+            "its `{:.64}` points in their places and at their distances",
+            tags.first().map_or(&*self.tag, |it| it.1)
+        );
+        draft.promises.kept(what, move |draft| {
+            step.holds(draft, ground, &draft.spawns[points.clone()])
+        });
+        Ok(())
+    }
 
-        let reach = self.spacing.clamp(1, MAX_SIDE) as i32 - 1;
-        let (mut too_near, mut placed) = (Bits::empty(draft), 0);
+    /// The tags for `floor`, each after the sum of the weights up to it.
+    fn tags(&self, floor: u32) -> Result<Vec<(u64, &str)>, StepError> {
+        check_tag("tag", &self.tag)?;
+        StepError::require("table", self.table.len(), 0..=1024)?;
+        let (mut tags, mut sum) = (
+            Vec::from_iter(self.table.is_empty().then_some((1, &*self.tag))),
+            0,
+        );
+        for row in &self.table {
+            check_tag("table", &row.tag)?;
+            let last = row.max_floor.unwrap_or(u32::MAX);
+            StepError::require("min_floor", row.min_floor, 0..=last)?;
+            StepError::require("weight", row.weight, 1..=1_000_000)?;
+            if (row.min_floor..=last).contains(&floor) {
+                sum += u64::from(row.weight);
+                tags.push((sum, &row.tag));
+            }
+        }
+        Ok(tags)
+    }
+
+    fn in_range(&self, draft: &Draft, allowed: &Bits) -> Result<Vec<u32>, StepError> {
+        if !self.measures_distance() {
+            return Ok(allowed.iter().map(|cell| cell as u32).collect());
+        }
+        let farthest = self.max_distance.unwrap_or(u32::MAX);
+        // No walk is longer than the map has tiles.
+        let longest = farthest.min(draft.size().element_product());
+        StepError::require("min_distance", self.min_distance, 0..=longest)?;
+        let mut flood = Flood::default();
+        flood.sweep(draft, [draft.end_cells().0]);
+        let in_range = flood
+            .between(self.min_distance as usize, farthest as usize)
+            .iter();
+        Ok(in_range
+            .copied()
+            .filter(|&cell| allowed.contains(cell as usize))
+            .collect())
+    }
+
+    /// How many points each room gets, and where they may go. A room with no such place gets none.
+    fn by_room(
+        &self,
+        draft: &Draft,
+        filter: Filter,
+        cells: &[u32],
+        rng: &mut Rng,
+    ) -> Result<Vec<(usize, Vec<u32>)>, StepError> {
+        let allowed = Bits::of(draft, cells.iter().map(|&cell| cell as usize));
+        let rooms = draft
+            .rooms
+            .iter()
+            .filter(|room| filter.allows(room))
+            .map(|room| {
+                let cells = room
+                    .positions()
+                    .map(|pos| draft.cell(pos))
+                    .filter(|&cell| allowed.contains(cell));
+                (room, cells.map(|cell| cell as u32).collect::<Vec<_>>())
+            });
+        let lot = |(room, cells): (&Room, _)| {
+            Ok((
+                self.amount.target_on(|| room.positions().count(), rng)?,
+                cells,
+            ))
+        };
+        rooms
+            .filter(|(_, cells)| !cells.is_empty())
+            .map(lot)
+            .collect()
+    }
+
+    fn scatter(
+        &self,
+        target: usize,
+        mut cells: Vec<u32>,
+        tags: &[(u64, &str)],
+        too_near: &mut Bits,
+        draft: &mut Draft,
+        rng: &mut Rng,
+    ) -> Result<usize, StepError> {
+        let (reach, mut placed) = (self.spacing.clamp(1, MAX_SIDE) as i32 - 1, 0);
         while placed < target
             && let Some(cell) = rng.take(&mut cells)
         {
             if !too_near.contains(cell as usize) {
                 let pos = draft.pos(cell as usize);
-                draft.add_spawn(pos, &self.tag)?;
+                let roll = if let [_, .., (sum, _)] = *tags {
+                    rng.below(sum as usize) as u64
+                } else {
+                    0
+                };
+                draft.push_spawn(
+                    pos,
+                    tags[tags.partition_point(|it| it.0 <= roll)].1.to_owned(),
+                )?;
                 let around = TileRect::tile(pos).grow(reach);
                 let rows = draft.spans(around.intersect(draft.bounds()));
                 rows.for_each(|row| too_near.insert_span(row));
                 placed += 1;
             }
         }
-        let (step, points) = (
-            self.clone(),
-            draft.spawns.len() - placed..draft.spawns.len(),
-        );
-        let what = format!(
-            "its `{:.64}` points in their places and at their distances",
-            self.tag
-        );
-        draft.promises.kept(what, move |draft| {
-            step.holds(draft, ground, &draft.spawns[points.clone()])
-        });
-        self.amount.met_by(
-            draft,
-            placed,
-            "or relax `place`, `spacing` or the distances",
-        )
+        Ok(placed)
     }
 
     /// The free floor of this step's place, and what kind of ground that is.
@@ -161,7 +298,11 @@ impl Spawns {
                 wide_dead_ends,
             ],
         };
-        let free = draft.free_floor();
+        let free = if self.only.is_empty() {
+            draft.free_floor()
+        } else {
+            draft.vacant_floor()
+        };
         let mut found = kinds.iter().map(|&kind| (kind(draft).and(&free), kind));
         found
             .find(|(cells, _)| !cells.is_empty())
@@ -189,22 +330,7 @@ impl Spawns {
 type Ground = fn(&Draft) -> Bits;
 
 fn dead_end_rooms(draft: &Draft) -> Bits {
-    let has_one_way_in = |room: &&Room| {
-        // The tiles of a wide opening come in row order, each just after or above another.
-        let openings: Vec<_> = draft.openings(room).collect();
-        let is_first = |pos: &&IVec2| {
-            !IVec2::AXES
-                .iter()
-                .any(|&axis| openings.contains(&(**pos - axis)))
-        };
-        openings.iter().filter(is_first).count() == 1
-    };
-    let tiles = draft
-        .rooms
-        .iter()
-        .filter(has_one_way_in)
-        .flat_map(Room::positions);
-    Bits::of(draft, tiles.map(|pos| draft.cell(pos)))
+    draft.cells_of(|room| only_opening(draft, room).is_some())
 }
 
 /// The last square of each corridor that `widen` has left just wide enough.

@@ -2,23 +2,22 @@
 
 use glam::IVec2;
 
-use super::Vault;
 use crate::{
     draft::Draft,
     drawing::Drawn,
     error::StepError,
-    grid::{Bits, SIDES, Tile, TileRect},
+    grid::{Bits, SIDES, TileRect},
     level::Room,
     rng::Rng,
     steps::{
-        common::{Amount, doorways, tunnel},
-        contract::{Contract, EndsUse, RoomsAfter},
+        common::{Amount, Filter, Orientation, Stamp, Vault, doorways, tunnel},
+        contract::{Contract, EndsUse, RoomsAfter, Turn},
     },
 };
 
 /// Stamps [`Vault`]s into the map, in the rock where it can, and digs a way to each entrance and
 /// around each vault that blocks one. A vault never covers the start, the goal or anything else that
-/// has been placed; a room that it cuts into is no longer listed.
+/// has been placed, nor a room with a name or tag. Another room that it cuts into is no longer listed.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -32,6 +31,12 @@ pub struct Vaults {
     pub rotate: bool,
     /// Whether they may be flipped left to right.
     pub mirror: bool,
+    /// If any are given, vaults stand inside the rooms with one of these names or tags.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub only: Vec<String>,
+    /// They open into no room with one of these.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub avoid: Vec<String>,
 }
 
 impl Default for Vaults {
@@ -53,19 +58,22 @@ impl Vaults {
             vaults,
             rotate: true,
             mirror: true,
+            only: Vec::new(),
+            avoid: Vec::new(),
         }
     }
 
     pub(crate) fn contract(&self) -> Contract {
         let largest = self.vaults.iter().map(|vault| vault.drawing.len()).max();
-        let count = match self.amount {
-            Amount::Count(count) => count as usize,
-            Amount::Density(_) => 0,
-        };
+        let (count, goes_by_tags) = (
+            self.amount.least() as usize,
+            self.only.len() + self.avoid.len() > 0,
+        );
         Contract::DIGS
             .taking(count.saturating_mul(largest.unwrap_or(0)))
             .connecting()
             .using_ends(EndsUse::AvoidsPinned)
+            .in_turn(if goes_by_tags { Turn::Lock } else { Turn::Dig })
             .with_rooms(RoomsAfter::AddedForGood)
     }
 
@@ -76,28 +84,42 @@ impl Vaults {
             .iter()
             .map(|vault| Ok((vault, vault.read_or_blame()?)));
         let drawings = drawings.collect::<Result<Vec<_>, _>>()?;
-        let target = self.amount.target(draft)?;
-        stamp(draft, rng, |draft, rng| {
-            let placed = self.set_aside(&drawings, target, draft, rng);
-            self.amount.met_by(
-                draft,
-                placed.len(),
-                "or use smaller vaults or a larger size",
-            )?;
+        let target = self.amount.target(draft, rng)?;
+        let filter = Filter::new(&self.only, &self.avoid, draft)?;
+        draft
+            .labels
+            .declare(self.vaults.iter().map(|vault| &*vault.name));
+        let site = Site::new(draft, filter);
+        // Tunnels keep off what is reserved.
+        let shunned = draft
+            .cells_of(|room| filter.shuns(room))
+            .dilated()
+            .without(&draft.reserved);
+        draft.reserved = draft.reserved.clone().or(&shunned);
+        stamp(draft, rng, !self.only.is_empty(), |draft, rng| {
+            let placed = self.set_aside(&drawings, target, &site, draft, rng);
+            let advice = if self.only.is_empty() {
+                "or use smaller vaults or a larger size"
+            } else {
+                "or use smaller vaults or larger rooms"
+            };
+            self.amount.met_by(draft, placed.len(), advice)?;
             Ok(placed)
-        })
+        })?;
+        draft.reserved = draft.reserved.clone().without(&shunned);
+        Ok(())
     }
 
     fn set_aside<'a>(
         &self,
         drawings: &'a [(&'a Vault, Drawn)],
         target: usize,
+        site: &Site,
         draft: &mut Draft,
         rng: &mut Rng,
-    ) -> Vec<Placed<'a>> {
+    ) -> Vec<Stamp<'a>> {
         let turns = if self.rotate { 4 } else { 1 };
         let flips = &[false, true][..1 + usize::from(self.mirror)];
-        let floor = Bits::walkable(draft);
         let mut probes_left = 16 * draft.cell_count().max(1 << 16);
         let (mut placed, mut round, mut next_round) =
             (Vec::new(), Vec::new(), Vec::from_iter(drawings));
@@ -111,21 +133,18 @@ impl Vaults {
             let (first_turn, flip) = (rng.below(turns), flips[rng.below(flips.len())]);
             // A quarter turn may fit where the first choice does not.
             let found = (0..turns.min(2)).find_map(|more| {
-                let turn = (first_turn + more) % 4;
-                let size = drawn.layout.bounds().max.rotate(QUARTERS[turn]).abs();
-                let bounds = find_place(draft, &floor, size, &mut probes_left, rng)?;
-                Some(Placed {
-                    vault,
-                    drawn,
-                    bounds,
-                    turn,
+                let orientation = Orientation {
+                    turn: (first_turn + more) % 4,
                     flip,
-                })
+                };
+                let corner =
+                    site.find_place(draft, orientation.size_of(drawn), &mut probes_left, rng)?;
+                Some(Stamp::new(vault, drawn, orientation, corner))
             });
             let Some(found) = found else {
                 continue;
             };
-            found.wall_in(draft);
+            wall_in(&found, draft);
             placed.push(found);
             next_round.push(entry);
         }
@@ -159,15 +178,9 @@ impl Draft {
             );
             return Err(StepError::new("corner", advice));
         }
-        stamp(self, rng, |draft, _| {
-            let placed = Placed {
-                vault,
-                drawn,
-                bounds,
-                turn: 0,
-                flip: false,
-            };
-            placed.wall_in(draft);
+        stamp(self, rng, false, |draft, _| {
+            let placed = Stamp::new(vault, drawn, Orientation::default(), corner);
+            wall_in(&placed, draft);
             Ok(vec![placed])
         })
     }
@@ -178,7 +191,8 @@ impl Draft {
 fn stamp<'a>(
     draft: &mut Draft,
     rng: &mut Rng,
-    wall_in: impl FnOnce(&mut Draft, &mut Rng) -> Result<Vec<Placed<'a>>, StepError>,
+    keeps_rooms: bool,
+    wall_in: impl FnOnce(&mut Draft, &mut Rng) -> Result<Vec<Stamp<'a>>, StepError>,
 ) -> Result<(), StepError> {
     let placed = doorways::rehang_after(draft, |draft| {
         let placed = wall_in(draft, rng)?;
@@ -186,21 +200,29 @@ fn stamp<'a>(
             draft,
             placed
                 .iter()
-                .flat_map(Placed::tiles)
+                .flat_map(Stamp::tiles)
                 .map(|(pos, _)| draft.cell(pos)),
         );
         let mut rooms = std::mem::take(&mut draft.layout.rooms);
-        rooms.retain(|room| {
-            !room
-                .positions()
-                .any(|pos| covered.contains(draft.cell(pos)))
+        rooms.retain_mut(|room| {
+            let is_covered = |pos| covered.contains(draft.cell(pos));
+            let is_cut = room.positions().any(is_covered);
+            if is_cut && keeps_rooms {
+                room.shape =
+                    Room::shaped(room.bounds, |pos| room.contains(pos) && !is_covered(pos)).shape;
+            }
+            !is_cut || keeps_rooms
         });
         draft.layout.rooms = rooms;
         tunnel(draft, rng)?;
-        placed.iter().try_for_each(|placed| placed.furnish(draft))?;
+        for placed in &placed {
+            let room = placed.furnish(draft)?;
+            draft.layout.rooms.push(room);
+            draft.end_frame();
+        }
         Ok(placed)
     })?;
-    let tiles = placed.iter().flat_map(Placed::tiles);
+    let tiles = placed.iter().flat_map(Stamp::tiles);
     let tiles: Vec<_> = tiles
         .map(|(pos, tile)| (draft.cell(pos) as u32, tile))
         .collect();
@@ -214,107 +236,100 @@ fn stamp<'a>(
     Ok(())
 }
 
-/// A place with the draft's clearance all round for tunnels. If no random one is free, all are tried in
-/// turn while `probes_left` lasts.
-fn find_place(
-    draft: &Draft,
-    floor: &Bits,
-    size: IVec2,
-    probes_left: &mut usize,
-    rng: &mut Rng,
-) -> Option<TileRect> {
-    let ground = draft.interior().grow(-draft.clearance);
-    let corners = TileRect::new(ground.min, ground.max - ground.min - size + 1);
-    if corners.is_empty() {
-        return None;
-    }
-    let at = |corner| TileRect::new(corner, size);
-    let is_free = |place: &TileRect| {
-        !draft
-            .spans(place.grow(draft.clearance))
-            .any(|row| draft.reserved.any_in(row))
-    };
-    let floor_lost = |&place: &TileRect| {
-        draft
-            .spans(place)
-            .map(|row| floor.count_in(row))
-            .sum::<u32>()
-    };
-    let offers = (0..OFFERS).map(|_| at(rng.position(corners)));
-    offers.filter(is_free).min_by_key(floor_lost).or_else(|| {
-        let all = corners.positions().take(*probes_left).map(at);
-        all.inspect(|_| *probes_left -= 1).find(is_free)
-    })
+/// Where vaults may go.
+struct Site {
+    floor: Bits,
+    /// Besides what is reserved.
+    barred: Bits,
+    /// The bounds of the rooms that they must lie in, or else the whole map.
+    areas: Vec<TileRect>,
 }
 
-const QUARTERS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-
-struct Placed<'a> {
-    vault: &'a Vault,
-    drawn: &'a Drawn,
-    bounds: TileRect,
-    turn: usize,
-    flip: bool,
-}
-
-impl Placed<'_> {
-    /// Where a tile of the drawing lands.
-    fn pos(&self, drawn: IVec2) -> IVec2 {
-        // In half tiles from the middle, which stays put.
-        let mut offset = 2 * drawn + 1 - self.drawn.layout.bounds().max;
-        if self.flip {
-            offset.x = -offset.x;
-        }
-        (offset.rotate(QUARTERS[self.turn]) + self.bounds.min + self.bounds.max - 1) / 2
-    }
-
-    /// The tiles that are not outside.
-    fn tiles(&self) -> impl Iterator<Item = (IVec2, Tile)> {
-        let Drawn {
-            layout, outside, ..
-        } = self.drawn;
-        let tiles = layout
-            .tiles()
-            .filter(|&(drawn, _)| !outside.contains(layout.cell(drawn)));
-        tiles.map(|(drawn, tile)| (self.pos(drawn), tile))
-    }
-
-    /// Makes the vault solid and digs a doorstep before each entrance.
-    fn wall_in(&self, draft: &mut Draft) {
-        for (pos, _) in self.tiles() {
-            let cell = draft.cell(pos);
-            draft.put(cell, Tile::Wall);
-            draft.reserved.insert(cell);
-            draft.sealed.insert(cell);
-        }
-        for (pos, _) in self.tiles().filter(|(_, tile)| tile.is_walkable()) {
-            for step in SIDES.map(|side| draft.cell(pos + side)) {
-                if !draft.sealed.contains(step) {
-                    draft.dig(step);
-                }
+impl Site {
+    fn new(draft: &Draft, filter: Filter) -> Self {
+        let floor = Bits::walkable(draft);
+        if filter.only.is_empty() {
+            let mut barred = draft.cells_of(|room| room.name.is_some() || !room.tags.is_empty());
+            if let Some(planned) = &draft.planned {
+                barred = barred.or(&planned.tiles);
             }
+            return Self {
+                floor,
+                barred,
+                areas: vec![draft.interior()],
+            };
         }
-        draft.end_frame();
+        let rooms = draft.rooms.iter().filter(|room| filter.allows(room));
+        Self {
+            barred: Bits::rect(draft, draft.bounds()).without(&filter.narrow(draft, floor.clone())),
+            areas: rooms.map(|room| room.bounds).collect(),
+            floor,
+        }
     }
 
-    fn furnish(&self, draft: &mut Draft) -> Result<(), StepError> {
-        self.tiles()
-            .for_each(|(pos, tile)| draft.put(draft.cell(pos), tile));
-        for (drawn, glyph) in &self.drawn.marks {
-            draft.push_spawn(self.pos(*drawn), self.vault.markers[glyph].clone())?;
-        }
-        // The outermost tiles are its wall and entrances, unless they are all that it has.
-        let (layout, outline) = (&self.drawn.layout, self.drawn.outline());
-        let has_inside = !Bits::walkable(layout).without(&outline).is_empty();
-        let mut room = Room::shaped(self.bounds, |_| false);
-        for (drawn, tile) in layout.tiles() {
-            let at = self.pos(drawn) - self.bounds.min;
-            room.shape[(at.y * self.bounds.size().x + at.x) as usize] =
-                tile != Tile::Wall && !(has_inside && outline.contains(layout.cell(drawn)));
-        }
-        room.vault = Some(self.vault.name.clone());
-        draft.layout.rooms.push(room);
-        draft.end_frame();
-        Ok(())
+    /// The corner of a place with the draft's clearance all round for tunnels. If no random one is free,
+    /// all are tried in turn while `probes_left` lasts.
+    fn find_place(
+        &self,
+        draft: &Draft,
+        size: IVec2,
+        probes_left: &mut usize,
+        rng: &mut Rng,
+    ) -> Option<IVec2> {
+        let clearance = draft.clearance;
+        let corners = |area: &TileRect| {
+            TileRect::new(area.min + clearance, area.size() - 2 * clearance - size + 1)
+        };
+        let corners: Vec<_> = self
+            .areas
+            .iter()
+            .map(corners)
+            .filter(|it| !it.is_empty())
+            .collect();
+        let is_free = |&corner: &IVec2| {
+            let mut rows = draft.spans(TileRect::new(corner, size).grow(clearance));
+            !rows.any(|row| draft.reserved.any_in(row.clone()) || self.barred.any_in(row))
+        };
+        let floor_lost = |&corner: &IVec2| {
+            let rows = draft.spans(TileRect::new(corner, size));
+            rows.map(|row| self.floor.count_in(row)).sum::<u32>()
+        };
+        let offers = (0..OFFERS).filter_map(|_| {
+            let area = if corners.len() > 1 {
+                rng.below(corners.len())
+            } else {
+                0
+            };
+            Some(rng.position(*corners.get(area)?))
+        });
+        offers.filter(is_free).min_by_key(floor_lost).or_else(|| {
+            let all = corners
+                .iter()
+                .flat_map(|area| area.positions())
+                .take(*probes_left);
+            all.inspect(|_| *probes_left -= 1).find(is_free)
+        })
     }
+}
+
+/// Makes the vault solid and digs a doorstep before each entrance.
+fn wall_in(stamp: &Stamp, draft: &mut Draft) {
+    stamp.seal(draft);
+    let ways = stamp.tiles().filter(|(_, tile)| tile.is_walkable());
+    let mut steps: Vec<_> = ways
+        .flat_map(|(pos, _)| SIDES.map(|side| pos + side))
+        .collect();
+    steps.retain(|&pos| !draft.sealed.contains(draft.cell(pos)));
+    // A tunnel from each would add links to a plan.
+    if draft.planned.is_some() && steps.len() > draft.tunnel_width as usize {
+        steps.extend(
+            stamp
+                .bounds
+                .grow(1)
+                .positions()
+                .filter(|&pos| !stamp.bounds.contains(pos)),
+        );
+    }
+    steps.into_iter().for_each(|pos| draft.dig(draft.cell(pos)));
+    draft.end_frame();
 }

@@ -5,7 +5,7 @@ use glam::IVec2;
 use crate::{
     draft::Draft,
     error::StepError,
-    grid::{Tile, TileRect},
+    grid::{Bits, Tile, TileRect},
     rng::Rng,
     steps::{
         common::{Amount, Shape, size_range},
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Floods ragged ovals of floor and wall. A tile whose loss would cut a way stays dry, which
-/// leaves shores and causeways. At least half the floor is kept.
+/// leaves shores and causeways. At least half the floor is kept, and all walls of a plan.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
@@ -48,10 +48,13 @@ impl Lakes {
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         let (min, max) = size_range(self.min_size, self.max_size, 1)?;
-        let target = self.amount.target(draft)?;
+        let target = self.amount.target(draft, rng)?;
         let mut centers: Vec<u32> = draft.free_floor().iter().map(|cell| cell as u32).collect();
         let mut spare_floor = centers.len().saturating_sub(1) / 2;
-        let (editable, mut tried) = (draft.editable(), draft.reserved.clone());
+        let (mut editable, mut tried) = (draft.editable(), draft.reserved.clone());
+        if let Some(planned) = &draft.planned {
+            editable = editable.without(&planned.tiles.clone().without(&Bits::walkable(draft)));
+        }
         let (mut lakes, mut cells) = (0, Vec::new());
         while lakes < target
             && let Some(center) = rng.take(&mut centers)
@@ -104,7 +107,10 @@ fn is_shore(draft: &Draft, cell: usize) -> bool {
 
 /// Turns `cell` to water if that does no harm, and says whether it did.
 fn flood(draft: &mut Draft, cell: usize, spare_floor: &mut usize) -> bool {
-    let by_door = draft.sides(cell).iter().any(|&side| draft[side].is_door());
+    let by_door = draft
+        .sides(cell)
+        .iter()
+        .any(|&side| draft[side].is_door() || draft[side] == Tile::Secret);
     let is_walkable = |cell: usize| draft[cell].is_walkable();
     match draft[cell] {
         _ if by_door => return false,

@@ -39,12 +39,12 @@ impl Default for Loops {
 
 impl Loops {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS.keeping_connected().at_any_scale()
+        Contract::DIGS.keeping_connected().linking().at_any_scale()
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("max_length", self.max_length, 1..=64)?;
-        let target = self.amount.target(draft)?;
+        let target = self.amount.target(draft, rng)?;
         let floor = Bits::matching(draft, |tile| tile == Tile::Floor);
         let rock = Bits::matching(draft, |tile| tile == Tile::Wall).and(&draft.editable());
         // A cell and the axis to dig along from it, in one number.

@@ -53,7 +53,10 @@ impl Widen {
         }
         draft.require_size(self.width + 2)?;
         draft.tunnel_width = draft.tunnel_width.max(self.width as i32);
-        doorways::rehang_after(draft, dig_narrows);
+        // A plan is built wide.
+        if draft.planned.is_none() {
+            doorways::rehang_after(draft, dig_narrows);
+        }
         draft.promises.mend_by(keep_width);
         let what = format!("room for a body of {0}x{0} on every way", self.width);
         draft

@@ -21,15 +21,17 @@ use crate::{
 /// # Ok::<(), dungeon_gen::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Vault {
     /// Ends up in [`Room::vault`](crate::Room::vault).
+    #[cfg_attr(feature = "serde", serde(default))]
     pub name: String,
-    /// Rows from the top down, up to 256 each way: `#` wall, `.` floor, `+` door, `~` water, and
-    /// markers. Spaces, and what a short row lacks, are outside the vault. Every walkable tile on the
+    /// Rows from the top down, up to 256 each way: `#` wall, `.` floor, `+` door, `~` water, `?`
+    /// secret door, markers, and `S` and `G` for where [`End::Room`](crate::steps::End::Room) puts the ends. Spaces, and what a short row lacks, are outside the vault. Every walkable tile on the
     /// outline is an entrance. Blank lines around the rows and their common indentation are ignored.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub drawing: String,
     /// The characters that stand for floor with a spawn point on it, each with its tag.
     #[cfg_attr(
@@ -40,12 +42,34 @@ pub struct Vault {
     /// What other characters stand for.
     #[cfg_attr(
         feature = "serde",
-        serde(default, deserialize_with = "crate::steps::common::by_glyph")
+        serde(
+            default,
+            deserialize_with = "crate::steps::common::by_glyph",
+            skip_serializing_if = "BTreeMap::is_empty"
+        )
     )]
     pub legend: Legend,
     /// What becomes of floor that no entrance leads to. `None` makes that an error.
-    #[cfg_attr(feature = "serde", serde(default))]
+    #[cfg_attr(
+        feature = "serde",
+        serde(default, skip_serializing_if = "Option::is_none")
+    )]
     pub pockets: Option<Pockets>,
+    /// Instead of a drawing: a Tiled map, an LDtk project for all its levels, or `project.ldtk#Level`.
+    /// [`Recipe::load_files`](crate::Recipe::load_files) reads it. Without a `name`, each room is called
+    /// after its map or level.
+    #[cfg_attr(
+        feature = "serde",
+        serde(default, skip_serializing_if = "Option::is_none")
+    )]
+    pub file: Option<String>,
+    /// What the file's layers, classes, terrains, values and entities stand for, where their names
+    /// do not say.
+    #[cfg_attr(
+        feature = "serde",
+        serde(default, skip_serializing_if = "BTreeMap::is_empty")
+    )]
+    pub names: BTreeMap<String, Symbol>,
 }
 
 impl Vault {
@@ -57,6 +81,16 @@ impl Vault {
             markers: BTreeMap::new(),
             legend: Legend::new(),
             pockets: None,
+            file: None,
+            names: BTreeMap::new(),
+        }
+    }
+
+    /// The rooms of an editor's [`file`](Vault::file).
+    pub fn in_file(file: impl Into<String>) -> Self {
+        Self {
+            file: Some(file.into()),
+            ..Self::new("", "")
         }
     }
 
@@ -86,14 +120,24 @@ impl Vault {
         format!("vault `{:.64}`", self.name)
     }
 
-    pub(super) fn read_or_blame(&self) -> Result<Drawn, StepError> {
+    pub(crate) fn read_or_blame(&self) -> Result<Drawn, StepError> {
         self.read()
             .map_err(|fault| StepError::new("drawing", fault.within(&self.title())))
     }
 
     pub(crate) fn read(&self) -> Result<Drawn, Fault> {
+        if let Some(file) = &self.file {
+            return Err(Fault::new(format!(
+                "`{file}` has not been read; call `Recipe::load_files`"
+            )));
+        }
+        if !self.names.is_empty() {
+            return Err(Fault::new(
+                "`names` are for a `file`; a drawing has a `legend`",
+            ));
+        }
         check_tag("name", &self.name).map_err(|error| Fault::new(error.advice))?;
-        let mut drawn = read_marked(&self.drawing, &self.markers, &self.legend, "", MAX_SIDE)?;
+        let mut drawn = read_marked(&self.drawing, &self.markers, &self.legend, "SG", MAX_SIDE)?;
         drawn.fill_courtyards();
         let outline = drawn.outline();
         let entrances = |drawn: &Drawn| Bits::walkable(&drawn.layout).and(&outline);
@@ -116,26 +160,6 @@ impl Vault {
         drawn
             .find_pocket(&entrances, "an entrance")
             .map_or(Ok(drawn), Err)
-    }
-}
-
-/// Text leaves out a legend and pockets that are not used, as files of version 1 have none.
-#[cfg(feature = "serde")]
-impl serde::Serialize for Vault {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeStruct;
-
-        let is_plain =
-            serializer.is_human_readable() && self.legend.is_empty() && self.pockets.is_none();
-        let mut fields = serializer.serialize_struct("Vault", if is_plain { 3 } else { 5 })?;
-        fields.serialize_field("name", &self.name)?;
-        fields.serialize_field("drawing", &self.drawing)?;
-        fields.serialize_field("markers", &self.markers)?;
-        if !is_plain {
-            fields.serialize_field("legend", &self.legend)?;
-            fields.serialize_field("pockets", &self.pockets)?;
-        }
-        fields.end()
     }
 }
 

@@ -1,0 +1,103 @@
+//! Rooms that bar their doors until their monsters are gone. Arrows walk, Space strikes all in the room,
+//! and walking into a secret door opens it.
+
+use bevy::prelude::*;
+use bevy_dungeon_gen::prelude::*;
+
+fn main() {
+    App::new()
+        .add_plugins((DefaultPlugins, DungeonGenPlugin))
+        .add_systems(
+            Startup,
+            |mut commands: Commands, assets: Res<AssetServer>| {
+                commands.spawn(DungeonCamera::fit());
+                commands.spawn((
+                    DungeonRecipe(assets.load("roguelite.recipe.ron")),
+                    RegenerateOnKey(KeyCode::KeyR),
+                ));
+            },
+        )
+        .add_systems(Update, (walk, strike))
+        .add_observer(place_hero)
+        .add_observer(show_spawn)
+        .add_observer(ambush)
+        .run();
+}
+
+fn place_hero(ready: On<DungeonReady>, mut commands: Commands) {
+    let place = Transform::from_translation(ready.arrival.extend(1.0));
+    commands.spawn((
+        RoomVisitor::default(),
+        DungeonFigure::new(Figure::HeroDown),
+        place,
+        InDungeon(ready.entity),
+    ));
+}
+
+fn show_spawn(
+    added: On<Add, DungeonSpawn>,
+    spawns: Query<&DungeonSpawn>,
+    mut commands: Commands,
+) -> Result {
+    let figure = Figure::for_tag(&spawns.get(added.entity)?.tag);
+    commands
+        .entity(added.entity)
+        .insert(DungeonFigure::new(figure));
+    Ok(())
+}
+
+fn ambush(entered: On<RoomEntered>, spawns: Query<&DungeonSpawn>, mut dungeons: Dungeons) {
+    let room = dungeons
+        .get(entered.root)
+        .map(|level| &level.map().rooms()[entered.room]);
+    if room.is_some_and(|room| spawns.iter().any(|spawn| room.contains(spawn.pos))) {
+        dungeons.bar(entered.root, entered.room);
+    }
+}
+
+fn strike(
+    keys: Res<ButtonInput<KeyCode>>,
+    hero: Single<(&RoomVisitor, &InDungeon)>,
+    spawns: Query<(Entity, &DungeonSpawn)>,
+    mut dungeons: Dungeons,
+    mut commands: Commands,
+) {
+    let (visitor, &InDungeon(root)) = *hero;
+    if keys.just_pressed(KeyCode::Space)
+        && let Some((room, level)) = visitor.room().zip(dungeons.get(root))
+    {
+        for (monster, _) in spawns
+            .iter()
+            .filter(|(_, spawn)| level.rooms()[room].contains(spawn.pos))
+        {
+            commands.entity(monster).despawn();
+        }
+        dungeons.unbar(root, room);
+    }
+}
+
+fn walk(
+    keys: Res<ButtonInput<KeyCode>>,
+    time: Res<Time>,
+    hero: Single<(&mut Transform, &InDungeon), With<RoomVisitor>>,
+    mut dungeons: Dungeons,
+) {
+    use KeyCode::*;
+    let (mut place, &InDungeon(root)) = hero.into_inner();
+    for (key, step) in [
+        (ArrowLeft, Vec2::NEG_X),
+        (ArrowRight, Vec2::X),
+        (ArrowDown, Vec2::NEG_Y),
+        (ArrowUp, Vec2::Y),
+    ] {
+        let to = place.translation.xy() + step * 120.0 * time.delta_secs().min(0.1);
+        if keys.pressed(key)
+            && let Some((level, pos)) = dungeons.at(to)
+        {
+            if level.can_walk_at(to) {
+                place.translation = to.extend(1.0);
+            }
+            _ = dungeons.open_door(root, pos) || dungeons.reveal(root, pos);
+        }
+    }
+}
