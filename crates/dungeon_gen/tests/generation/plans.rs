@@ -399,10 +399,10 @@ fn templates_are_as_drawn_in_every_turn_with_doors_only_where_they_allow() {
             let map = valid(&recipe, seed);
             assert_eq!(links(&map), vec![["den", "leaf"]; doors as usize], "{map}");
             let den = named(&map, "den")[0];
-            let (gold, size) = (map.spawns()[0].pos, den.bounds.size());
+            let gold = map.spawns()[0].pos;
             let fits = |(right, down): &(dungeon_gen::IVec2, dungeon_gen::IVec2)| {
                 let origin = dungeon_gen::IVec2::select(
-                    (right + down).cmpgt(size * 0),
+                    (right + down).cmpgt(dungeon_gen::IVec2::ZERO),
                     den.bounds.min,
                     den.bounds.max - 1,
                 );

@@ -209,10 +209,9 @@ impl Judge<'_> {
         let is_gap = |pos: IVec2| {
             [IVec2::X, IVec2::NEG_X].into_iter().any(|across| {
                 let [corner, a, b] = [across + IVec2::Y, across, IVec2::Y].map(|by| pos + by);
-                is_open(self.map, corner)
-                    && !is_open(self.map, a)
-                    && !is_open(self.map, b)
-                    && !(self.in_vault(a) && self.in_vault(b))
+                let is_pinched = !is_open(self.map, a) && !is_open(self.map, b);
+                let is_drawn = self.in_vault(a) && self.in_vault(b);
+                is_open(self.map, corner) && is_pinched && !is_drawn
             })
         };
         require(!open_tiles(self.map).any(is_gap), || "diagonal gap".into())
