@@ -9,6 +9,10 @@ mod readme {}
 mod recipes {}
 
 #[cfg(doctest)]
+#[doc = include_str!("terrain.md")]
+mod terrain {}
+
+#[cfg(doctest)]
 #[doc = include_str!("queries.md")]
 mod queries {}
 

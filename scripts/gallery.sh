@@ -53,6 +53,12 @@ draw step-locks "$rooms, doors(), locks(count: 3)" --route
 draw step-spawns "$maze, spawns(tag: \"chest\", amount: count(5), place: dead_ends),
     spawns(tag: \"bat\", amount: count(6), spacing: 5)"
 
+echo '(size: (72, 40), steps: [noise, smooth, connect, area(size: (30, 20), clearing: 2),
+    rivers(kind: "lava"), patches(kind: "mud", amount: count(4)), patches(amount: count(6)), cover,
+    furniture(drawing: "bb", legend: {'"'b'"': solid("bookshelf")}, most: 2),
+    spawns(tag: "barrel", amount: density(0.01), solid: true)])' |
+    dungeon_gen make - --seed 5 -o "$pictures/terrain.png"
+
 for theme in castle cavern garden glacier forge; do
     draw "theme-$theme" 'accretion(max_size: 9), lakes(amount: count(1), min_size: 4, max_size: 6),
         doors(), locks(), spawns(tag: "slime", amount: count(3), spacing: 5)' --theme "$theme"

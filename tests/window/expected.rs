@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_dungeon_gen::{
-    dungeon_gen::art::{Sheet, terrain_index},
+    dungeon_gen::art::{Sheet, decor_indices, terrain_index},
     prelude::*,
 };
 use image::{Rgb, RgbImage};
@@ -10,10 +10,15 @@ use image::{Rgb, RgbImage};
 /// Bevy's default clear colour.
 pub const BACKGROUND: Rgb<u8> = Rgb([43, 44, 47]);
 
+/// Stands for a pixel that changes from frame to frame.
+const MOVING: Rgb<u8> = Rgb([255, 0, 255]);
+
 /// `map`, centred on the world's origin, as seen at one pixel a unit by a camera at `eye`.
 pub fn level(map: &Map, theme: Theme, eye: IVec2, (width, height): (u32, u32)) -> RgbImage {
     const SIDE: i32 = Sheet::TILE_SIZE as i32;
-    let sheet = theme.sheet().rgba();
+    let sheet: Vec<_> = (0..Sheet::PICTURES)
+        .map(|index| theme.sheet().frames(index))
+        .collect();
     let keys = map
         .locks()
         .iter()
@@ -33,23 +38,34 @@ pub fn level(map: &Map, theme: Theme, eye: IVec2, (width, height): (u32, u32)) -
         if map.get(pos).is_none() {
             return BACKGROUND;
         }
-        let pixel = |cell: u8| {
-            let (column, row) = (i32::from(cell) % 16, i32::from(cell) / 16);
-            let (x, y) = (column * SIDE + within.x, row * SIDE + SIDE - 1 - within.y);
-            let [r, g, b, a] = sheet.as_chunks().0[(y * Sheet::SIZE as i32 + x) as usize];
-            (a > 0).then_some(Rgb([r, g, b]))
+        let pixel = |index: u16| {
+            let (frames, place) = (
+                &sheet[usize::from(index)],
+                ((SIDE - 1 - within.y) * SIDE + within.x) as usize,
+            );
+            let [r, g, b, a] = frames[0][place];
+            let moves = frames.iter().any(|frame| frame[place] != frames[0][place]);
+            moves
+                .then_some(MOVING)
+                .or((a > 0).then_some(Rgb([r, g, b])))
         };
-        let figure = figures.iter().find(|(place, _)| *place == pos);
-        let on_top = figure.and_then(|(_, figure)| pixel(figure.index()));
-        on_top
-            .or_else(|| pixel(terrain_index(map, pos, map.seed())))
+        let figure = figures
+            .iter()
+            .find(|(place, _)| *place == pos)
+            .map(|it| it.1.index().into());
+        let [terrain, furniture] = decor_indices(map, pos);
+        let tile = Some(terrain_index(map, pos, map.seed()).into());
+        [figure, furniture, terrain, tile]
+            .into_iter()
+            .flatten()
+            .find_map(pixel)
             .unwrap()
     })
 }
 
 /// Whether two colours are the same, but for rounding on the way through the GPU.
 pub fn alike(a: Rgb<u8>, b: Rgb<u8>) -> bool {
-    a.0.iter().zip(b.0).all(|(a, b)| a.abs_diff(b) <= 2)
+    [a, b].contains(&MOVING) || a.0.iter().zip(b.0).all(|(a, b)| a.abs_diff(b) <= 2)
 }
 
 /// How many pixels differ, leaving out the first `skipped` rows.

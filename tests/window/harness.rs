@@ -109,7 +109,8 @@ impl Example {
         })
     }
 
-    fn wait<T>(&mut self, what: &str, mut attempt: impl FnMut(&Self) -> Option<T>) -> T {
+    /// Repeats `attempt` until it gives something.
+    pub fn wait<T>(&mut self, what: &str, mut attempt: impl FnMut(&Self) -> Option<T>) -> T {
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
             if let Some(status) = self.process.try_wait().unwrap() {

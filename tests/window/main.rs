@@ -11,5 +11,6 @@ mod expected;
 mod harness;
 mod offscreen;
 mod rendering;
+mod roguelite;
 #[cfg(feature = "studio")]
 mod studio;

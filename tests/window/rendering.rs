@@ -1,12 +1,13 @@
 //! Single frames from the real renderer, compared with what the map says.
 
-use std::sync::mpsc;
+use std::{sync::mpsc, time::Duration};
 
 use bevy::{
     camera::RenderTarget,
-    ecs::world::CommandQueue,
+    ecs::{system::RunSystemOnce, world::CommandQueue},
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
+    time::TimeUpdateStrategy,
 };
 use bevy_dungeon_gen::prelude::*;
 use bevy_ecs_tilemap::prelude::TilePos;
@@ -429,4 +430,56 @@ fn only_a_camera_on_the_roots_layers_shows_it() {
     stage.set(stage.camera, layer);
     (0..5).for_each(|_| stage.frame());
     stage.assert_level(IVec2::ZERO);
+}
+
+#[test]
+#[ignore = "needs a renderer"]
+fn terrain_and_furniture_are_drawn_and_follow_edits_and_new_levels() {
+    let mut stage = Stage::new(Dungeon::new(Recipe::arena()));
+    for (seed, width) in [(1, 30), (2, 30), (3, 200), (4, 200), (5, 31)] {
+        let recipe = Recipe::keep()
+            .with_size(width, 20 + width / 2)
+            .with_step(steps::Patches::new("lava"));
+        stage.set(stage.root, DungeonMap::new(recipe.generate(seed).unwrap()));
+        stage.assert_level(IVec2::ZERO);
+        let eye = (stage.map().start() - stage.map().size().as_ivec2() / 2) * 16;
+        stage.look_from(eye, 1.0);
+        stage.assert_level(eye);
+        stage.look_from(IVec2::ZERO, 1.0);
+    }
+    let root = stage.root;
+    let pave = move |mut dungeons: Dungeons| {
+        for pos in TileRect::new(IVec2::new(10, 12), IVec2::splat(9)).positions() {
+            dungeons
+                .set_terrain(root, pos, Terrain::built_in("ice").as_ref())
+                .unwrap();
+        }
+    };
+    stage.app.world_mut().run_system_once(pave).unwrap();
+    stage.assert_level(IVec2::ZERO);
+    stage.change_root_in_update(|root| root.despawn());
+    stage.assert_empty();
+}
+
+#[test]
+#[ignore = "needs a renderer"]
+fn water_shows_each_of_its_frames() {
+    let map: Map = "S..\n.~.\n..G".parse().unwrap();
+    let index = dungeon_gen::art::terrain_index(&map, IVec2::ONE, 0);
+    let mut unseen = Theme::default().sheet().frames(index.into());
+    assert!(unseen.len() > 1);
+    let mut stage = Stage::new(DungeonMap::new(map));
+    stage
+        .app
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+            37,
+        )));
+    for _ in 0..40 {
+        let shot = stage.shot();
+        let is_shown = |(n, &[r, g, b, _]): (u32, &[u8; 4])| {
+            alike(shot[(232 + n % 16, 152 + n / 16)], Rgb([r, g, b]))
+        };
+        unseen.retain(|frame| !(0..).zip(frame).all(is_shown));
+    }
+    assert_eq!(unseen.len(), 0);
 }

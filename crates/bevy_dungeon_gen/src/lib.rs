@@ -82,6 +82,7 @@
 //! |---|---|
 //! | [`DungeonTheme`] | Another built-in look |
 //! | [`DungeonTileset`] | Your own art |
+//! | [`DungeonTilesetFile`] | Your own art from a RON or Tiled file, hot-reloaded |
 //! | [`DungeonRecipe`] | A recipe from a RON file, hot-reloaded |
 //! | [`DungeonFloors`] | Other recipes and themes for ranges of floors |
 //! | [`SavedRun`] | A saved run |
@@ -111,8 +112,9 @@ mod space;
 
 pub use dungeon_gen;
 pub use entities::{
-    DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
-    DungeonStart, DungeonWalls, RoomEntered, RoomId, RoomLeft, RoomVisitor, SpawnId, WallSector,
+    BodyBumped, DungeonBody, DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock,
+    DungeonRoom, DungeonSpawn, DungeonStart, DungeonWalls, RoomEntered, RoomId, RoomLeft,
+    RoomVisitor, SpawnId, WallSector,
 };
 pub use fog::{DungeonFog, DungeonViewer, Fogged, Sight};
 pub use level::{
@@ -123,7 +125,9 @@ pub use level::{
 pub use plugin::DungeonGenPlugin;
 pub use recipe_file::{RecipeAsset, RegisterDungeonStep, RoomsAsset};
 #[cfg(feature = "render")]
-pub use render::{DungeonCamera, DungeonTileset, FigureImages, TileArt};
+pub use render::{
+    DungeonCamera, DungeonTileset, DungeonTilesetFile, FigureImages, TileArt, TilesetAsset,
+};
 pub use replay::{DungeonPlayback, DungeonReplay, ReplayFinished};
 pub use schedule::DungeonSystems;
 pub use space::{
@@ -133,23 +137,25 @@ pub use space::{
 /// What a game needs, from this crate and from [`dungeon_gen`].
 pub mod prelude {
     pub use dungeon_gen::{
-        Layout, Map, Recipe, Tile, TileRect,
+        Layout, Map, Passage, Recipe, Terrain, Tile, TileRect,
         art::{Figure, Theme},
-        query::{self, DistanceField, FieldOfView, Moves, Pathfinder},
+        query::{self, CostField, CostFinder, DistanceField, FieldOfView, Moves, Pathfinder},
         steps,
     };
 
     pub use crate::{
-        Arrival, Dungeon, DungeonContents, DungeonDoor, DungeonEdited, DungeonError, DungeonFailed,
-        DungeonFigure, DungeonFloors, DungeonFog, DungeonForgotten, DungeonGenPlugin, DungeonGoal,
-        DungeonKey, DungeonLeaving, DungeonLock, DungeonMap, DungeonPlayback, DungeonReady,
-        DungeonRecipe, DungeonReplay, DungeonRoom, DungeonSpawn, DungeonStart, DungeonStreaming,
-        DungeonSystems, DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons,
-        Explored, Fogged, InDungeon, Level, RecipeAsset, Regenerate, RegenerateOnKey,
-        RegisterDungeonStep, ReplayFinished, Restart, RoomEntered, RoomId, RoomLeft, RoomVisitor,
-        RoomsAsset, SavedRun, Sight, SpawnId, StreamAround, TilesetError, Travel, WallRect,
-        WallSector, dungeon_gen,
+        Arrival, BodyBumped, Dungeon, DungeonBody, DungeonContents, DungeonDoor, DungeonEdited,
+        DungeonError, DungeonFailed, DungeonFigure, DungeonFloors, DungeonFog, DungeonForgotten,
+        DungeonGenPlugin, DungeonGoal, DungeonKey, DungeonLeaving, DungeonLock, DungeonMap,
+        DungeonPlayback, DungeonReady, DungeonRecipe, DungeonReplay, DungeonRoom, DungeonSpawn,
+        DungeonStart, DungeonStreaming, DungeonSystems, DungeonTheme, DungeonTileSize,
+        DungeonViewer, DungeonWalls, Dungeons, Explored, Fogged, InDungeon, Level, RecipeAsset,
+        Regenerate, RegenerateOnKey, RegisterDungeonStep, ReplayFinished, Restart, RoomEntered,
+        RoomId, RoomLeft, RoomVisitor, RoomsAsset, SavedRun, Sight, SpawnId, StreamAround,
+        TilesetError, Travel, WallRect, WallSector, dungeon_gen,
     };
     #[cfg(feature = "render")]
-    pub use crate::{DungeonCamera, DungeonTileset, FigureImages, TileArt};
+    pub use crate::{
+        DungeonCamera, DungeonTileset, DungeonTilesetFile, FigureImages, TileArt, TilesetAsset,
+    };
 }

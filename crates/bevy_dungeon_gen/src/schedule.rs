@@ -8,6 +8,8 @@ pub enum DungeonSystems {
     /// In `PreUpdate`: finished levels replace the old ones, their entities are spawned and
     /// [`DungeonReady`](crate::DungeonReady) is sent.
     Load,
+    /// In `PostUpdate`, before `Camera`: each [`DungeonBody`](crate::DungeonBody) moves.
+    Bodies,
     /// In `PostUpdate`, before transforms are propagated: each `DungeonCamera` moves and zooms.
     Camera,
     /// In `PostUpdate`: changed [`Dungeon`](crate::Dungeon)s start generating, and replays advance.
@@ -45,6 +47,7 @@ pub(crate) fn plugin(app: &mut App) {
         PostUpdate,
         (
             generating.in_set(Generate),
+            (Bodies, Camera).chain().before(TransformSystems::Propagate),
             (Generate, Rooms, Fog, Draw)
                 .chain()
                 .after(TransformSystems::Propagate)

@@ -4,7 +4,7 @@ use std::{fmt::Display, ops::RangeInclusive};
 
 use glam::{IVec2, UVec2};
 
-use crate::{MAX_LOCKS, MAX_SIDE, MAX_STEPS, MAX_TILES, PRESETS};
+use crate::{MAX_LOCKS, MAX_SIDE, MAX_STEPS, MAX_TERRAINS, MAX_TILES, PRESETS};
 
 /// Why a recipe gave no map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +19,9 @@ pub enum Error {
     /// The recipe has no steps, or more than [`MAX_STEPS`].
     #[error("a recipe needs 1 to {MAX_STEPS} steps, and this one has {0}")]
     StepCount(usize),
+    /// A kind of terrain is wrongly declared. The text says what would work.
+    #[error("`terrain`: {0}")]
+    Terrain(String),
     /// There is no preset of this name.
     #[error("there is no preset `{}`; use one of {}", .0, PRESETS.join(", "))]
     UnknownPreset(String),
@@ -125,6 +128,9 @@ pub enum Flaw {
     /// There are more than [`MAX_LOCKS`] locks.
     #[error("a map has at most {MAX_LOCKS} locks")]
     TooManyLocks,
+    /// There are more than [`MAX_TERRAINS`] kinds of terrain.
+    #[error("a map has at most {MAX_TERRAINS} kinds of terrain")]
+    TooManyTerrains,
     /// A locked door belongs to no lock.
     #[error("the locked door at {0} has no key")]
     NoKey(IVec2),

@@ -55,9 +55,9 @@ pub mod steps;
 pub use draft::{Draft, Highlight, Playback, Replay, Stage};
 pub use drawing::{Legend, Pockets, Symbol};
 pub use error::{Error, Flaw, StepError};
-pub use glam::{IVec2, UVec2};
+pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{Tile, TileRect};
-pub use level::{Door, Edit, Layout, Lock, Map, Passage, Room, Spawn};
+pub use level::{Door, Edit, Layout, Lock, Map, Passage, Room, Spawn, Terrain};
 pub use recipe::{Floors, Recipe, Stairs};
 pub use rng::{Rng, seed_from_text};
 #[cfg(feature = "serde")]
@@ -77,6 +77,8 @@ pub const MAX_SPAWNS: usize = 1 << 21;
 pub const MAX_LAYOUTS: u32 = 128;
 /// The most locks in a map, one for each of the letters `a` to `f`.
 pub const MAX_LOCKS: usize = 6;
+/// The most kinds of [`Terrain`] in a map, one for each letter.
+pub const MAX_TERRAINS: usize = 52;
 /// The most rooms in a [plan](steps::Plan).
 pub const MAX_PLAN_ROOMS: usize = 2048;
 

@@ -59,9 +59,16 @@ fn hash(map: &Map) -> u64 {
         Tile::Door,
         Tile::Locked,
         Tile::Secret,
+        Tile::Solid,
     ];
     for (_, tile) in map.tiles() {
         eat(kinds.iter().position(|&kind| kind == tile).unwrap() as i32);
+    }
+    for pos in map.bounds().positions() {
+        map.terrain_at(pos)
+            .iter()
+            .flat_map(|kind| kind.name.bytes())
+            .for_each(|byte| eat(pos.element_sum() ^ i32::from(byte)));
     }
     let rooms = map.rooms().iter().flat_map(|room| room.positions());
     let locks = map

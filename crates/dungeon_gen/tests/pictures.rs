@@ -279,7 +279,12 @@ fn tiled_reads_back_terrain_markers_and_odd_text() {
         },
     );
     let image = image::open(&tmx.tilesets()[0].image.as_ref().unwrap().source).unwrap();
-    assert!(image.into_rgba8().into_raw() == Theme::Castle.sheet().rgba());
+    assert!(
+        image
+            .into_rgba8()
+            .into_raw()
+            .starts_with(&Theme::Castle.sheet().rgba())
+    );
 
     let terrain = tmx.get_layer(0).unwrap().as_tile_layer().unwrap();
     for (pos, _) in map.tiles() {

@@ -4,6 +4,7 @@
 //! cargo run --release -p dungeon_gen_bench -- peers scaling
 //! ```
 
+mod costs;
 mod peers;
 mod plans;
 mod queries;
@@ -18,6 +19,7 @@ const TABLES: &[(&str, fn())] = &[
     ("scaling", scaling::run),
     ("formats", scaling::run_formats),
     ("queries", queries::run),
+    ("costs", costs::run),
     ("query-scaling", queries::run_scaling),
 ];
 

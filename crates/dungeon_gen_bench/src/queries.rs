@@ -21,6 +21,16 @@ use crate::{
     timing::{Job, SIZES, figure, heading, job, medians},
 };
 
+pub const COLUMNS: [&str; 7] = [
+    "Query",
+    "Map",
+    "Ours, µs",
+    "Fastest peer",
+    "Its µs",
+    "Ratio",
+    "Ratio, one-off",
+];
+
 const RADIUS: u32 = 12;
 
 /// A map with a solid rim, as the peers read it.
@@ -82,16 +92,7 @@ impl Algorithm2D for Grid {
 }
 
 pub fn run() {
-    let columns = [
-        "Query",
-        "Map",
-        "Ours, µs",
-        "Fastest peer",
-        "Its µs",
-        "Ratio",
-        "Ratio, one-off",
-    ];
-    heading(&columns);
+    heading(&COLUMNS);
     for compare in [paths, distances, sight] {
         for preset in ["cave", "rooms", "labyrinth"] {
             for (width, height) in SIZES {
@@ -111,19 +112,19 @@ fn generate(preset: &str, width: u32, height: u32) -> Map {
 }
 
 /// Random floor tiles. Small maps get many, so that the processor cannot learn the branches.
-fn spots(map: &Map, count: u32) -> Vec<IVec2> {
+pub fn spots(map: &Map, count: u32) -> Vec<IVec2> {
     let mut rng = Rng::new(1);
     let anywhere = std::iter::repeat_with(|| rng.position(map.bounds()));
     let floor = anywhere.filter(|&pos| map.get(pos) == Some(Tile::Floor));
     floor.take(count as usize).collect()
 }
 
-fn over<'a, T: Copy, R>(inputs: &'a [T], mut query: impl FnMut(T) -> R + 'a) -> Job<'a> {
+pub fn over<'a, T: Copy, R>(inputs: &'a [T], mut query: impl FnMut(T) -> R + 'a) -> Job<'a> {
     job(move |_| inputs.iter().for_each(|&input| _ = black_box(query(input))))
 }
 
 /// The first two times are ours, with kept and with fresh memory; the rest are those of `peers`.
-fn report(query: &str, map: &str, calls: usize, times: &[f64], peers: &[&str]) {
+pub fn report(query: &str, map: &str, calls: usize, times: &[f64], peers: &[&str]) {
     let named = times[2..].iter().zip(peers);
     let (&best, peer) = named.min_by(|a, b| a.0.total_cmp(b.0)).expect("a peer");
     let [ours, theirs] = [times[0], best].map(|ms| figure(ms * 1e3 / calls as f64));

@@ -5,7 +5,10 @@ use std::{hint::black_box, io::sink};
 use dungeon_gen::{
     Map, Recipe, Step,
     picture::{self, Style},
-    steps::{Amount, Ends, Locks, Maze, MazeMethod, Vaults},
+    steps::{
+        Amount, Cover, Ends, Fit, Furniture, Locks, Maze, MazeMethod, Patches, Rivers, Spawns,
+        Vaults,
+    },
 };
 
 use crate::timing::{Job, figure, heading, job, medians};
@@ -64,6 +67,21 @@ pub fn run() {
     let further = Step::built_in()
         .into_iter()
         .filter(|step| further.contains(&step.name()));
+    let tables = Furniture::new("xx", Fit::Wall).with_solid('x', "table");
+    let barrels = Spawns {
+        solid: true,
+        ..Spawns::new("barrel", Amount::Density(0.03))
+    };
+    generating(
+        "`rooms` + solid `spawns`",
+        &Recipe::rooms().with_step(barrels),
+    );
+    let further = further.chain([
+        Patches::default().into(),
+        Rivers::default().into(),
+        Cover::default().into(),
+        tables.into(),
+    ]);
     for step in further.chain([vaults.into(), Locks { count: 6 }.into()]) {
         let name = format!("`rooms` + `{}`", step.name());
         generating(&name, &Recipe::rooms().with_step(step));

@@ -38,7 +38,7 @@ pub fn maps(args: &Show) -> Result<(Vec<Map>, bool), Failure> {
         .legend
         .iter()
         .flatten()
-        .map(|(&glyph, &symbol)| (glyph, symbol))
+        .map(|(&glyph, symbol)| (glyph, symbol.clone()))
         .collect();
     let first = text
         .trim_start_matches('\u{feff}')

@@ -35,8 +35,9 @@ pub struct DungeonDoor(pub Door);
 #[reflect(Component)]
 pub struct DungeonLock(pub usize);
 
-/// A spawn point with its tag. It shows nothing until the game adds to it. Once it is
-/// despawned, or loses its [`InDungeon`](crate::InDungeon), it stays gone for the rest of the run.
+/// A spawn point with its tag. It shows nothing until the game adds to it, unless it is solid and the
+/// art has furniture of that name. Once it is despawned, or loses its [`InDungeon`](crate::InDungeon),
+/// it stays gone for the rest of the run, and a solid one frees its tile.
 #[derive(Component, Reflect, Clone, Debug, Deref, PartialEq, Eq)]
 #[reflect(Component)]
 pub struct DungeonSpawn(pub Spawn);

@@ -1,7 +1,7 @@
 //! Stairs, keys, rooms and spawn points, and noting which of them are gone.
 
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashSet, prelude::*};
-use dungeon_gen::{TileRect, art::Figure};
+use dungeon_gen::{Tile, TileRect, art::Figure};
 
 use super::{
     DungeonFigure, DungeonGoal, DungeonKey, DungeonRoom, DungeonSpawn, DungeonStart, RoomId,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     fog::Fogged,
-    level::{Level, LevelData, LevelOpened, Machine},
+    level::{Dungeons, Level, LevelData, LevelOpened, Machine},
     space::{DungeonContents, DungeonStreaming, InDungeon, sector_area, sectors_in},
 };
 
@@ -148,6 +148,7 @@ pub(super) fn note_gone(
     removed: On<Remove, (DungeonKey, DungeonSpawn, InDungeon)>,
     markers: Query<(&InDungeon, AnyOf<(&DungeonKey, &SpawnId)>), Allow<Disabled>>,
     mut roots: Query<(LevelData, &mut Machine), Allow<Disabled>>,
+    mut commands: Commands,
 ) {
     if let Ok((owner, (key, id))) = markers.get(removed.entity)
         && let Ok((level, mut machine)) = roots.get_mut(owner.0)
@@ -164,5 +165,14 @@ pub(super) fn note_gone(
         let id = id.filter(|id| id.floor == level.floor() && id.index < level.spawns().len());
         visit.gone_keys.extend(key.map(|key| key.lock));
         visit.gone_spawns.extend(id.map(|id| id.index));
+        let place = id.map(|id| (id.index, level.spawns()[id.index].pos));
+        if let Some((_, pos)) = place.filter(|&(index, pos)| level.solid_at(pos) == Some(index)) {
+            commands.run_system_cached_with(free_tile, (owner.0, pos));
+        }
     }
+}
+
+fn free_tile(In((root, pos)): In<(Entity, IVec2)>, mut dungeons: Dungeons) {
+    // The root may have gone with it.
+    _ = dungeons.set_tile(root, pos, Tile::Floor);
 }

@@ -1,5 +1,6 @@
 //! Entities for what a map holds. All are children of the root, in the middle of their tiles.
 
+mod bodies;
 mod components;
 mod doors;
 mod markers;
@@ -9,6 +10,7 @@ mod waking;
 mod walls;
 
 use bevy::prelude::*;
+pub use bodies::{BodyBumped, DungeonBody};
 pub use components::{
     DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
     DungeonStart, RoomId, SpawnId,
@@ -24,7 +26,8 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_type::<DungeonDoor>()
+    app.register_type::<DungeonBody>()
+        .register_type::<DungeonDoor>()
         .register_type::<DungeonFigure>()
         .register_type::<DungeonGoal>()
         .register_type::<DungeonKey>()
@@ -41,6 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_required_components::<DungeonMap, doors::Doors>()
         .register_required_components::<DungeonMap, markers::Restored>()
         .register_required_components::<DungeonMap, waking::Awake>()
+        .add_message::<BodyBumped>()
         .add_message::<RoomEntered>()
         .add_message::<RoomLeft>()
         .add_observer(visitors::forget_rooms)
@@ -59,6 +63,11 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, systems.in_set(Loading::Entities))
         .add_systems(
             PostUpdate,
-            visitors::follow_visitors.in_set(DungeonSystems::Rooms),
+            (
+                bodies::move_bodies
+                    .run_if(resource_exists::<Time>)
+                    .in_set(DungeonSystems::Bodies),
+                visitors::follow_visitors.in_set(DungeonSystems::Rooms),
+            ),
         );
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::DungeonBody;
 use crate::{
     level::{Level, LevelData, LevelOpened, announce},
     space::Locator,
@@ -27,7 +28,7 @@ impl RoomVisitor {
 }
 
 /// A [`RoomVisitor`] has stepped onto a room's ground, past its doorway, or a level has come with it
-/// there. Observe it or read it as a message.
+/// there. A [`DungeonBody`] must be wholly past. Observe it or read it as a message.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RoomEntered {
     /// The visitor.
@@ -62,13 +63,13 @@ pub(super) fn forget_rooms(
 }
 
 pub(super) fn follow_visitors(
-    mut visitors: Query<(Entity, &mut RoomVisitor)>,
+    mut visitors: Query<(Entity, &mut RoomVisitor, Option<&DungeonBody>)>,
     roots: Query<LevelData>,
     locator: Locator,
     mut commands: Commands,
 ) {
     let level = |root| roots.get(root).ok().and_then(Level::open);
-    for (entity, mut visitor) in &mut visitors {
+    for (entity, mut visitor, body) in &mut visitors {
         let mut levels = roots.iter().filter_map(Level::open);
         let tile = levels
             .find_map(|it| Some((it.root(), locator.tile_under(entity, it.root(), it.grid)?)));
@@ -76,6 +77,18 @@ pub(super) fn follow_visitors(
             continue;
         }
         let room = tile.and_then(|(root, pos)| Some((root, level(root)?.room_at(pos)?)));
+        // Bars must not come down on a body that is still in the doorway.
+        let is_on_threshold = |(root, room): (Entity, usize)| {
+            let (level, point) = (level(root)?, locator.point(entity)?);
+            let is_outside = |pos| level.is_walkable(pos) && !level.rooms()[room].contains(pos);
+            body?
+                .tiles(&level, point)
+                .positions()
+                .find(|&pos| is_outside(pos))
+        };
+        if room != visitor.room && room.and_then(is_on_threshold).is_some() {
+            continue;
+        }
         let before = std::mem::replace(&mut *visitor, RoomVisitor { tile, room }).room;
         if let Some((root, room)) = before.filter(|it| before != room && level(it.0).is_some()) {
             announce(&mut commands, RoomLeft { entity, root, room });

@@ -3,10 +3,7 @@
 mod looking;
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use dungeon_gen::{
-    TileRect,
-    query::{FieldOfView, opaque},
-};
+use dungeon_gen::{TileRect, query::FieldOfView};
 
 use crate::{
     level::{Explored, Level},
@@ -192,7 +189,10 @@ impl DungeonFog {
         self.light.clear();
         for &(origin, radius) in &self.viewers {
             // A viewer inside a wall sees nothing.
-            if view.compute(level, origin, radius.into(), opaque).is_err() {
+            if view
+                .compute(level, origin, radius.into(), level.opacity())
+                .is_err()
+            {
                 continue;
             }
             let reach = (f32::from(radius) + 1.0).powi(2);

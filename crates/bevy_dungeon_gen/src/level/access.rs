@@ -1,18 +1,18 @@
 //! A game's way to its levels.
 
-use std::ops::{Deref, RangeBounds};
+use std::ops::RangeBounds;
 
 use bevy::{
     ecs::{entity_disabling::Disabled, system::SystemParam},
     prelude::*,
 };
-use dungeon_gen::{Floors, Layout, Map, Tile, TileRect};
+use dungeon_gen::{Error, Floors, Map, Terrain, Tile};
 
 use super::{
-    DungeonEdited, DungeonError, DungeonMap, Machine, SavedRun, announce,
-    machine::report_forgotten, map::Entry,
+    DungeonEdited, DungeonError, DungeonMap, Level, Machine, SavedRun, announce,
+    machine::report_forgotten,
 };
-use crate::space::{Grid, WallRect};
+use crate::space::Grid;
 
 /// Finds [`Level`]s and edits them, and saves runs.
 ///
@@ -65,24 +65,63 @@ impl Dungeons<'_, '_> {
     /// If `root` has no level, `pos` is off the map, or `tile` is [`Tile::Locked`] where the map has
     /// no gate.
     pub fn set_tile(&mut self, root: Entity, pos: IVec2, tile: Tile) -> Result<Tile, DungeonError> {
-        let no_level = DungeonError::NoLevel(root);
-        let open = self
-            .roots
-            .get_mut(root)
-            .ok()
-            .filter(|(_, map, ..)| map.is_open());
-        let (entity, mut map, ..) = open.ok_or(no_level)?;
-        if map.get(pos) == Some(tile) {
+        if self
+            .get(root)
+            .is_some_and(|level| level.get(pos) == Some(tile))
+        {
             return Ok(tile);
         }
-        let was = map.set_tile(pos, tile)?;
+        self.edit(root, pos, |map| map.set_tile(pos, tile))
+    }
+
+    /// Lays `terrain` at `pos` with its [base tile](Terrain::tile), or leaves the tile bare. All
+    /// follows as for [`Dungeons::set_tile`].
+    ///
+    /// # Errors
+    ///
+    /// If `root` has no level, `pos` is off the map, or the map has too many kinds.
+    pub fn set_terrain(
+        &mut self,
+        root: Entity,
+        pos: IVec2,
+        terrain: Option<&Terrain>,
+    ) -> Result<(), DungeonError> {
+        self.edit(root, pos, |map| map.set_terrain(pos, terrain))
+            .map(drop)
+    }
+
+    /// Notes and announces what `change` does at `pos`. It returns the tile that was there.
+    fn edit(
+        &mut self,
+        entity: Entity,
+        pos: IVec2,
+        change: impl FnOnce(&mut Map) -> Result<Tile, Error>,
+    ) -> Result<Tile, DungeonError> {
+        let open = self
+            .roots
+            .get_mut(entity)
+            .ok()
+            .filter(|(_, map, ..)| map.is_open());
+        let (_, mut map, ..) = open.ok_or(DungeonError::NoLevel(entity))?;
+        let terrain = map.terrain_number_at(pos);
+        let was = change(map.make_mut())?;
+        let now = map.get(pos).unwrap_or(was);
+        if (was, terrain) == (now, map.terrain_number_at(pos)) {
+            return Ok(was);
+        }
         if let Some(visit) = self
             .machines
-            .get_mut(root)
+            .get_mut(entity)
             .ok()
             .and_then(|it| it.into_inner().visit_mut())
         {
-            visit.edits.insert(pos.to_array(), tile);
+            visit.edits.insert(pos.to_array(), now);
+            // Terrain outlasts bars that are put across it.
+            if !map.terrains().is_empty() && !now.is_door() {
+                visit
+                    .terrain_edits
+                    .insert(pos.to_array(), map.terrain_at(pos).cloned());
+            }
         }
         announce(
             &mut self.commands,
@@ -90,7 +129,7 @@ impl Dungeons<'_, '_> {
                 entity,
                 pos,
                 was,
-                now: tile,
+                now,
             },
         );
         Ok(was)
@@ -179,116 +218,4 @@ impl Dungeons<'_, '_> {
             );
         }
     }
-}
-
-/// One root's [`Map`], which it dereferences to, and its place in the world.
-#[derive(Clone, Copy, Debug)]
-pub struct Level<'a> {
-    root: Entity,
-    map: &'a Map,
-    entry: Entry,
-    pub(crate) grid: Grid,
-    pub(crate) transform: &'a GlobalTransform,
-}
-
-/// What a system that only reads asks of a root to make a [`Level`].
-pub(crate) type LevelData = (
-    Entity,
-    &'static DungeonMap,
-    &'static Grid,
-    &'static GlobalTransform,
-);
-
-impl<'a> Level<'a> {
-    /// `None` for the rest of the frame in which a game has inserted a map.
-    pub(crate) fn open(
-        (root, map, grid, transform): (Entity, &'a DungeonMap, &Grid, &'a GlobalTransform),
-    ) -> Option<Self> {
-        Some(Self {
-            root,
-            map,
-            entry: map.entry()?,
-            grid: *grid,
-            transform,
-        })
-    }
-
-    /// The entity that holds the level.
-    pub fn root(&self) -> Entity {
-        self.root
-    }
-
-    /// The map, for as long as the [`Dungeons`] is borrowed.
-    pub fn map(&self) -> &'a Map {
-        self.map
-    }
-
-    /// Which floor of the run it is. For a typed map, that is the floor that it stands in for.
-    pub fn floor(&self) -> u32 {
-        self.entry.floor
-    }
-
-    /// The tile on which the player came in.
-    pub fn arrival(&self) -> IVec2 {
-        self.entry.arrival
-    }
-
-    /// Whether the level was remembered or loaded, and not made afresh.
-    pub fn is_revisit(&self) -> bool {
-        self.entry.is_revisit
-    }
-
-    /// The size of a tile, before the root's own scale.
-    pub fn tile_size(&self) -> Vec2 {
-        self.grid.tile_size
-    }
-
-    /// The middle of a tile, in the world.
-    pub fn tile_to_world(&self, pos: IVec2) -> Vec2 {
-        let world_from_tiles = self.grid.world_from_tiles(self.transform);
-        world_from_tiles.transform_point2(pos.as_vec2() + 0.5)
-    }
-
-    /// The tile under a point of the world, or `None` off the map.
-    pub fn world_to_tile(&self, point: Vec2) -> Option<IVec2> {
-        self.grid.world_to_tile(self.transform, point)
-    }
-
-    /// The place in [`Layout::rooms`] of the room under a point of the world.
-    pub fn room_under(&self, point: Vec2) -> Option<usize> {
-        self.room_at(self.world_to_tile(point)?)
-    }
-
-    /// Whether someone can stand at a point of the world: it is on the map, and not in a wall, in
-    /// water or in a door that is locked, secret or barred.
-    pub fn can_walk_at(&self, point: Vec2) -> bool {
-        let tile = self.world_to_tile(point).and_then(|pos| self.get(pos));
-        tile.is_some_and(|tile| !tile.blocks_movement())
-    }
-
-    /// Few rectangles, in the world, that cover every tile of `area` that
-    /// [blocks movement](Tile::blocks_movement). Pass `level.bounds()` for the whole map.
-    pub fn wall_rects(&self, area: TileRect) -> Vec<WallRect> {
-        let rects = solid_rects(self, area).map(|rect| self.grid.local_rect(rect));
-        rects
-            .map(|rect| WallRect::new(rect, self.transform))
-            .collect()
-    }
-}
-
-impl Deref for Level<'_> {
-    type Target = Map;
-
-    fn deref(&self) -> &Map {
-        self.map
-    }
-}
-
-pub(crate) fn solid_rects(
-    layout: &Layout,
-    area: TileRect,
-) -> impl Iterator<Item = TileRect> + use<> {
-    layout
-        .rectangles(area, |_, tile| tile.blocks_movement())
-        .into_iter()
 }

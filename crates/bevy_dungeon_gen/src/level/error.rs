@@ -38,8 +38,8 @@ pub enum DungeonError {
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum TilesetError {
-    /// The sheet's file is missing or is no image.
-    #[error("the tileset's sheet did not load: {0}")]
+    /// The file of a sheet or tileset is missing, or is not one.
+    #[error("the tileset did not load: {0}")]
     Load(Arc<AssetLoadError>),
     /// The sheet's pixels cannot be read.
     #[error(
@@ -84,7 +84,15 @@ pub enum TilesetError {
         /// The mask.
         mask: u8,
     },
-    /// More cells are in use than a texture array is sure to hold.
+    /// Something else is wrong with a piece of art.
+    #[error("the art for {subject} {cause}")]
+    Unfit {
+        /// Whose art it is.
+        subject: String,
+        /// What is wrong, and what to do.
+        cause: String,
+    },
+    /// The cells that are in use would take too much memory.
     #[error("the tileset uses more than {0} cells; leave out some variants")]
     TooManyCells(usize),
 }

@@ -70,7 +70,8 @@ pub struct DungeonFailed {
     pub error: DungeonError,
 }
 
-/// A tile was changed through [`Dungeons`](crate::Dungeons). Observe it or read it as a message.
+/// A tile or its terrain was changed through [`Dungeons`](crate::Dungeons). Observe it or read it as
+/// a message.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DungeonEdited {
     /// The root.

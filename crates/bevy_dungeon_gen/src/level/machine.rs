@@ -97,6 +97,10 @@ struct Orders {
 #[derive(Component, Default)]
 pub(crate) struct Recorded(pub Option<Playback>);
 
+/// On a root whose next level must not be shown yet.
+#[derive(Component, Default)]
+pub(crate) struct HeldBack;
+
 impl Machine {
     pub(super) fn order(&mut self, order: Order) {
         match order {
@@ -515,7 +519,10 @@ pub(super) fn start_jobs(
 }
 
 pub(super) fn open_levels(
-    mut roots: Query<(Entity, &mut Machine, Option<Settings>, Option<&DungeonMap>)>,
+    mut roots: Query<
+        (Entity, &mut Machine, Option<Settings>, Option<&DungeonMap>),
+        Without<HeldBack>,
+    >,
     mut commands: Commands,
 ) {
     for (root, mut machine, settings, map) in &mut roots {

@@ -3,7 +3,7 @@
 use std::{ops::Deref, sync::Arc};
 
 use bevy::prelude::*;
-use dungeon_gen::{Error, Map, Tile};
+use dungeon_gen::Map;
 use serde::{Deserialize, Serialize};
 
 use super::{DungeonTheme, Machine};
@@ -63,8 +63,8 @@ impl DungeonMap {
         }
     }
 
-    pub(super) fn set_tile(&mut self, pos: IVec2, tile: Tile) -> Result<Tile, Error> {
-        Arc::make_mut(&mut self.map).set_tile(pos, tile)
+    pub(super) fn make_mut(&mut self) -> &mut Map {
+        Arc::make_mut(&mut self.map)
     }
 }
 

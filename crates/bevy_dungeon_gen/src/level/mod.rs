@@ -15,9 +15,9 @@ mod plan;
 mod requests;
 mod run;
 mod save;
+mod view;
 
-pub use access::{Dungeons, Level};
-pub(crate) use access::{LevelData, solid_rects};
+pub use access::Dungeons;
 use bevy::prelude::*;
 pub use dungeon::{Dungeon, DungeonTheme};
 pub use error::{DungeonError, TilesetError};
@@ -26,11 +26,15 @@ pub(crate) use events::{LevelOpened, announce, fail};
 pub use explored::Explored;
 pub use files::DungeonRecipe;
 pub use floors::DungeonFloors;
+#[cfg(feature = "render")]
+pub(crate) use machine::HeldBack;
 pub(crate) use machine::{Machine, Recorded};
 pub(crate) use making::in_background;
 pub use map::DungeonMap;
 pub use requests::{Arrival, Regenerate, RegenerateOnKey, Restart, Travel};
 pub use save::SavedRun;
+pub use view::Level;
+pub(crate) use view::{LevelData, solid_rects};
 
 use crate::{
     recipe_file::RecipeAsset,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use dungeon_gen::{Error, Floors, Map, Recipe, Stairs, Tile};
+use dungeon_gen::{Error, Floors, Map, Recipe, Stairs, Terrain, Tile};
 
 use super::{
     Explored,
@@ -32,6 +32,7 @@ pub(crate) struct Visit {
     pub(super) start: IVec2,
     pub(super) goal: IVec2,
     pub(super) edits: BTreeMap<[i32; 2], Tile>,
+    pub(super) terrain_edits: BTreeMap<[i32; 2], Option<Terrain>>,
     pub explored: Explored,
     /// Places in the map's lists of locks and spawn points.
     pub gone_keys: BTreeSet<usize>,
@@ -56,6 +57,7 @@ impl Visit {
             start: map.start(),
             goal: map.goal(),
             edits: default(),
+            terrain_edits: default(),
             explored: default(),
             gone_keys: default(),
             gone_spawns: default(),
@@ -104,6 +106,12 @@ impl Visit {
     }
 
     pub(super) fn apply_edits(&self, map: &mut Arc<Map>) {
+        for (&pos, terrain) in &self.terrain_edits {
+            if map.terrain_at(pos.into()) != terrain.as_ref() {
+                let edited = Arc::make_mut(map).set_terrain(pos.into(), terrain.as_ref());
+                edited.expect("the same map took this kind before");
+            }
+        }
         for (&pos, &tile) in &self.edits {
             if map.get(pos.into()) != Some(tile) {
                 let edited = Arc::make_mut(map).set_tile(pos.into(), tile);

@@ -1,9 +1,9 @@
 //! What each tile of a root should look like in this frame.
 
 use bevy::{ecs::query::ROQueryItem, prelude::*};
-use dungeon_gen::{Layout, Tile};
+use dungeon_gen::Layout;
 
-use super::{art::Art, art_cache::CurrentArt};
+use super::art::{Art, CurrentArt, Layer};
 use crate::{
     fog::DungeonFog,
     level::{Level, LevelData},
@@ -43,33 +43,24 @@ impl<'a> Appearance<'a> {
         })
     }
 
-    /// The texture layer and the colour of the tile at `pos`, or `None` off the map.
-    pub fn picture(&self, pos: IVec2) -> Option<(u32, Color)> {
-        let tile = self.layout.get(pos)?.as_seen();
-        let (layer, dye) = self.art.picture(self.layout, pos, tile, self.level.seed());
-        let color = match (dye, self.tint(pos)) {
-            (Some(dye), tint) => tinted(dye, tint.unwrap_or(Color::WHITE)).into(),
-            (None, tint) => tint.unwrap_or(Color::WHITE),
-        };
-        Some((layer, color))
+    /// What to multiply `layer` by.
+    pub fn color(&self, layer: &Layer) -> Color {
+        let tint = self.tint(layer.owner).unwrap_or(Color::WHITE);
+        layer.dye.map_or(tint, |dye| tinted(dye, tint).into())
     }
 
     /// A function from a tile's place to one sRGB colour for it.
-    pub fn flat_colors(&self) -> impl Fn(IVec2) -> [u8; 4] {
-        let mut palette = [[0; 3]; 256];
-        for tile in [
-            Tile::Wall,
-            Tile::Floor,
-            Tile::Water,
-            Tile::Door,
-            Tile::OpenDoor,
-            Tile::Locked,
-            Tile::Barred,
-        ] {
-            palette[tile as usize] = self.art.color(tile);
-        }
+    pub fn flat_colors(&self) -> impl FnMut(IVec2) -> [u8; 4] {
+        // By tile and terrain, as they are met.
+        let mut palette = vec![[None; 16]; self.layout.terrains().len() + 1];
         move |pos| {
-            let [r, g, b] = palette[self.layout.get(pos).unwrap_or_default().as_seen() as usize];
+            let tile = self.layout.get(pos).unwrap_or_default();
+            let terrain = self
+                .layout
+                .terrain_number_at(pos)
+                .map_or(0, |number| number + 1);
+            let [r, g, b] = *palette[terrain][tile as usize]
+                .get_or_insert_with(|| self.art.color(self.layout, pos));
             self.tint(pos).map_or([r, g, b, u8::MAX], |tint| {
                 // Multiplying in sRGB is close enough here, and spares a million conversions.
                 let color = Srgba::rgb_u8(r, g, b).to_vec4() * tint.to_srgba().to_vec4();

@@ -1,25 +1,19 @@
 //! Tile entities. A small map is one tilemap; a large one has a pool of sector-sized tilemaps that
 //! move to where cameras look. Tiles are repainted in place, never respawned for a new level.
 
-use bevy::{
-    ecs::{entity_disabling::Disabled, lifecycle::HookContext, world::DeferredWorld},
-    prelude::*,
-};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use dungeon_gen::TileRect;
 
 use super::{
-    Original,
     appearance::{Appearance, AppearanceData},
+    planes::{self, Look, Plane, PlaneKey, Planes, TileData, new_tile},
 };
-use crate::space::{
-    CameraViews, DungeonStreaming, Grid, Repaint, SECTOR, depth, sector_area, tile_count,
-};
+use crate::space::{CameraViews, DungeonStreaming, Grid, Repaint, SECTOR, sector_area, tile_count};
 
-/// A tilemap under a root.
+/// A tilemap under a root, with an entity for each of its tiles.
 #[derive(Component)]
-#[require(Original)]
-#[component(on_despawn = despawn_tiles)]
+#[require(Planes)]
 pub(super) struct Chunk {
     /// The tiles that it shows, which may reach off the map. `None` while it waits in the pool.
     area: Option<TileRect>,
@@ -27,24 +21,8 @@ pub(super) struct Chunk {
     texture: TilemapTexture,
     /// bevy_ecs_tilemap files meshes under their whole-number z, and would leave the old ones
     /// behind if that changed.
-    layer: u32,
+    layers: [u32; 2],
     painted: bool,
-}
-
-/// Tiles are no children, because `ChildOf` on each would cost time in every frame.
-fn despawn_tiles(mut world: DeferredWorld, context: HookContext) {
-    let storage = world.get::<TileStorage>(context.entity);
-    let tiles: Vec<_> = storage
-        .into_iter()
-        .flat_map(TileStorage::iter)
-        .flatten()
-        .copied()
-        .collect();
-    world.commands().queue(move |world: &mut World| {
-        tiles
-            .into_iter()
-            .for_each(|tile| _ = world.try_despawn(tile));
-    });
 }
 
 pub(super) fn place_chunks(
@@ -64,7 +42,10 @@ pub(super) fn place_chunks(
         let level = appearance.level;
         let is_small = tile_count(level.bounds()) <= limits.all_tiles_up_to.into();
         let mut wanted = if is_small {
-            vec![level.bounds()]
+            vec![TileRect::new(
+                IVec2::ZERO,
+                level.bounds().max + appearance.art.reach,
+            )]
         } else {
             views
                 .sectors
@@ -93,7 +74,9 @@ pub(super) fn place_chunks(
             if is_small || !chunk.area.is_none_or(is_sector) {
                 commands.entity(entity).despawn();
             } else if chunk.area.take().is_some() {
-                commands.entity(entity).insert(Visibility::Hidden);
+                commands
+                    .entity(entity)
+                    .insert((Visibility::Hidden, Planes::default()));
             }
         }
     }
@@ -106,20 +89,17 @@ fn show(
     reused: Option<(Entity, Mut<Chunk>)>,
     commands: &mut Commands,
 ) {
-    let (level, texture) = (appearance.level, &appearance.art.texture);
-    let cell = texture.cell.unwrap_or(level.grid.tile_size);
-    let (local, _) = level.grid.place(level.transform, area, depth::TILES);
-    let local = local.with_scale((level.grid.tile_size / cell).extend(1.0));
-    let placement = (local, *level.transform * local);
+    let (level, texture) = (appearance.level, &appearance.art.pages[0][0]);
+    let z = level.transform.translation().z;
     let chunk = Chunk {
         area: Some(area),
         grid: level.grid,
         texture: texture.texture.clone(),
-        layer: placement.1.translation().z as u32,
+        layers: planes::DEPTHS.map(|depth| (z + depth) as u32),
         painted: false,
     };
     let mut entity = match reused {
-        Some((entity, mut old)) if old.layer == chunk.layer => {
+        Some((entity, mut old)) if old.layers == chunk.layers => {
             if (old.area, old.grid, &old.texture) == (chunk.area, chunk.grid, &chunk.texture) {
                 return;
             }
@@ -130,32 +110,16 @@ fn show(
             if let Some((entity, _)) = unusable {
                 commands.entity(entity).despawn();
             }
-            commands.spawn((chunk, empty_tilemap(), ChildOf(level.root())))
+            commands.spawn((chunk, planes::empty_tilemap(level.root())))
         }
     };
     let size = TilemapSize::from(area.size().as_uvec2());
     entity
         .queue(move |chunk: EntityWorldMut| resize(chunk, size))
         .insert((
-            placement,
-            Visibility::Inherited,
-            texture.texture.clone(),
-            texture.spacing(),
-            TilemapTileSize::from(cell),
-            TilemapGridSize::from(cell),
+            planes::placed(appearance, area, PlaneKey::BASE),
+            Planes::default(),
         ));
-}
-
-fn empty_tilemap() -> TilemapBundle {
-    TilemapBundle {
-        anchor: TilemapAnchor::Center,
-        render_settings: TilemapRenderSettings {
-            // One changed tile remeshes this many, and fog changes some at every step.
-            render_chunk_size: UVec2::splat(SECTOR as u32),
-            y_sort: false,
-        },
-        ..default()
-    }
 }
 
 /// Spawns and despawns only the tiles in which the old size and the new one differ.
@@ -179,17 +143,11 @@ fn resize(mut chunk: EntityWorldMut, size: TilemapSize) {
     }
     chunk.world_scope(|world| {
         old.drain().for_each(|tile| _ = world.try_despawn(tile));
-        let tiles = world.spawn_batch(missing.iter().map(|&position| {
-            (
-                Original,
-                TileBundle {
-                    position,
-                    old_position: TilePosOld(position),
-                    tilemap_id,
-                    ..default()
-                },
-            )
-        }));
+        let tiles = world.spawn_batch(
+            missing
+                .iter()
+                .map(|&position| new_tile(tilemap_id, position)),
+        );
         tiles
             .zip(&missing)
             .for_each(|(tile, pos)| new.set(pos, tile));
@@ -199,10 +157,13 @@ fn resize(mut chunk: EntityWorldMut, size: TilemapSize) {
 
 pub(super) fn paint_chunks(
     roots: Query<(AppearanceData, &Repaint)>,
-    mut chunks: Query<(&ChildOf, &mut Chunk, &TileStorage)>,
-    mut tiles: Query<(&mut TileTextureIndex, &mut TileColor, &mut TileVisible)>,
+    mut chunks: Query<(Entity, &ChildOf, &mut Chunk, &mut Planes)>,
+    storages: Query<&TileStorage, With<Plane>>,
+    mut tiles: Query<TileData>,
+    mut commands: Commands,
 ) {
-    for (parent, mut chunk, storage) in &mut chunks {
+    let (mut layers, mut looks) = (Vec::new(), Vec::new());
+    for (entity, parent, mut chunk, mut planes) in &mut chunks {
         let (Some(area), Ok((appearance, repaint))) = (chunk.area, roots.get(parent.parent()))
         else {
             continue;
@@ -210,26 +171,48 @@ pub(super) fn paint_chunks(
         let Some(appearance) = Appearance::new(appearance) else {
             continue;
         };
+        let (art, seed) = (appearance.art, appearance.level.seed());
         let whole = (!std::mem::replace(&mut chunk.painted, true)).then_some(area);
-        let parts = repaint
-            .within(area)
+        let stale = repaint
+            .within(area.grow(art.reach))
+            .map(|part| part.grow(art.reach).intersect(area));
+        let known = [(PlaneKey::BASE, entity)]
+            .into_iter()
+            .chain(planes.0.iter().copied());
+        let known: Vec<_> = known
+            .filter_map(|(key, plane)| Some((key, storages.get(plane).ok()?)))
+            .collect();
+        let mut missing = Vec::new();
+        for pos in stale
             .filter(|_| whole.is_none())
-            .chain(whole);
-        for pos in parts.flat_map(TileRect::positions) {
-            let tile = storage.checked_get(&(pos - area.min).as_uvec2().into());
-            let Some((mut index, mut color, mut visible)) =
-                tile.and_then(|it| tiles.get_mut(it).ok())
-            else {
-                continue;
-            };
-            let picture = appearance.picture(pos);
-            visible.set_if_neq(TileVisible(picture.is_some()));
-            if let Some((layer, tint)) = picture {
-                index.set_if_neq(TileTextureIndex(layer));
-                if color.0 != tint {
-                    color.0 = tint;
+            .chain(whole)
+            .flat_map(TileRect::positions)
+        {
+            art.stack(appearance.layout, pos, seed, &mut layers);
+            looks.extend(layers.iter().enumerate().map(|(order, layer)| {
+                (
+                    PlaneKey::of(layer, order),
+                    Look {
+                        slice: layer.slice,
+                        color: appearance.color(layer),
+                    },
+                )
+            }));
+            let at = TilePos::from((pos - area.min).as_uvec2());
+            for (key, storage) in &known {
+                if let Some(tile) = storage
+                    .checked_get(&at)
+                    .and_then(|it| tiles.get_mut(it).ok())
+                {
+                    let look = looks
+                        .iter()
+                        .position(|it| it.0 == *key)
+                        .map(|place| looks.swap_remove(place).1);
+                    planes::paint(tile, look, &mut commands);
                 }
             }
+            missing.extend(looks.drain(..).map(|(key, look)| (key, at, look)));
         }
+        planes.add_tiles(missing, &appearance, area, &mut commands);
     }
 }

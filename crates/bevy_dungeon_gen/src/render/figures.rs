@@ -5,7 +5,7 @@ use bevy::{
 };
 use dungeon_gen::art::{Figure, Sheet, Theme};
 
-use super::{art_cache::CurrentArt, pixels};
+use super::art::{CurrentArt, image};
 use crate::{
     entities::DungeonFigure,
     level::DungeonTheme,
@@ -32,9 +32,9 @@ impl FigureImages<'_> {
         let cell = figure.frame(frame);
         let make = || {
             let size = UVec2::splat(Sheet::TILE_SIZE);
-            images.add(pixels::image(
+            images.add(image(
                 size,
-                &pixels::built_in(theme, [cell], size),
+                &theme.sheet().frames(cell.into()),
                 ImageSampler::nearest(),
             ))
         };
@@ -55,12 +55,12 @@ pub(super) fn show_figures(
         let root = owner.map_or_else(|| roots.iter().next(), |owner| roots.get(owner.0).ok());
         let theme = root.map_or_else(default, |(theme, ..)| theme.0);
         let art = root.and_then(|(_, current, _)| current.0.as_ref());
-        let own = art.and_then(|art| art.figures.iter().find(|(other, _)| *other == figure));
+        let own = art.and_then(|art| art.figures.iter().find(|own| own.0 == figure));
         let image = own.map_or_else(
             || images.get(theme, figure, frame),
-            |(_, image)| image.clone(),
+            |(_, frames, _)| frames[frame % frames.len()].clone(),
         );
-        let size = root.map(|(.., grid)| grid.tile_size);
+        let size = root.map(|(.., grid)| grid.tile_size * own.map_or(Vec2::ONE, |own| own.2));
         if sprite.image != image || sprite.custom_size != size {
             sprite.image = image;
             sprite.custom_size = size;

@@ -2,15 +2,12 @@
 
 mod appearance;
 mod art;
-mod art_cache;
 mod camera;
 mod chunks;
 mod figures;
 mod layers;
 mod overview;
-mod pixels;
-mod texture;
-mod tile_art;
+mod planes;
 mod tileset;
 mod veil;
 mod views;
@@ -25,8 +22,7 @@ use bevy_ecs_tilemap::TilemapPlugin;
 pub use camera::DungeonCamera;
 use dungeon_gen::TileRect;
 pub use figures::FigureImages;
-pub use tile_art::TileArt;
-pub use tileset::DungeonTileset;
+pub use tileset::{DungeonTileset, DungeonTilesetFile, TileArt, TilesetAsset};
 
 use crate::{
     fog::{DungeonFog, Fogged},
@@ -43,12 +39,14 @@ impl Plugin for RenderPlugin {
         if lacks_tilemap_plugin(app) {
             app.add_plugins(TilemapPlugin);
         }
+        tileset::register(app);
         app.register_type::<DungeonCamera>()
+            .register_type::<DungeonTilesetFile>()
             .register_type::<DungeonTileset>()
             .register_type::<Drawn>()
-            .init_resource::<art_cache::ArtCache>()
+            .init_resource::<art::ArtCache>()
             .init_resource::<figures::FigureCache>()
-            .register_required_components::<DungeonMap, art_cache::CurrentArt>()
+            .register_required_components::<DungeonMap, art::CurrentArt>()
             .register_required_components::<DungeonMap, layers::SharedLayers>()
             .register_required_components::<Fogged, veil::Veil>()
             .add_observer(repaint_all::<Remove, DungeonFog>)
@@ -56,6 +54,8 @@ impl Plugin for RenderPlugin {
             .add_observer(repaint_all::<LevelOpened, ()>)
             .add_observer(repaint_around_edit)
             .add_observer(camera::cut)
+            .add_observer(tileset::hold_back)
+            .add_observer(tileset::let_go)
             .add_observer(tileset::reset_tile_size);
 
         // Drawing comes after everything that can move a camera, and before everything that needs
@@ -77,21 +77,27 @@ impl Plugin for RenderPlugin {
             .before(CameraUpdateSystems);
         let draw = (
             discard_copies,
-            art_cache::choose_art,
+            art::choose_art,
             figures::show_figures,
             veil::veil,
             views::find_views,
             chunks::place_chunks,
             chunks::paint_chunks,
+            planes::turn_pages,
             overview::paint_overviews,
             layers::share_layers,
             finish_painting,
         );
-        app.add_systems(PreUpdate, tileset::set_tile_sizes.in_set(Loading::Art))
+        let load = (
+            tileset::follow_files.run_if(resource_exists::<Assets<TilesetAsset>>),
+            tileset::set_tile_sizes,
+        );
+        app.add_systems(PreUpdate, load.chain().in_set(Loading::Art))
             .add_systems(PostUpdate, (aim, draw.chain().in_set(DungeonSystems::Draw)));
     }
 
     fn finish(&self, app: &mut App) {
+        tileset::register(app);
         assert!(
             !lacks_tilemap_plugin(app),
             "add DungeonGenPlugin after DefaultPlugins; it cannot draw otherwise"

@@ -11,7 +11,7 @@ use dungeon_gen::TileRect;
 use super::{
     Original,
     appearance::{Appearance, AppearanceData},
-    pixels::image,
+    art::image,
 };
 use crate::space::{CameraViews, DungeonStreaming, Grid, Repaint, depth, tile_count};
 
@@ -57,7 +57,7 @@ impl Overview {
 
     fn paint(self, appearance: &Appearance, part: TileRect, image: &mut Image) {
         let (pixels, width) = (self.pixels(part), image.width() as usize);
-        let color_at = appearance.flat_colors();
+        let mut color_at = appearance.flat_colors();
         let (data, _) = image
             .data
             .as_deref_mut()

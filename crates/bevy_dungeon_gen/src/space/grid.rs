@@ -9,7 +9,13 @@ pub(crate) mod depth {
     pub const OVERVIEW: f32 = -0.3;
     #[cfg(feature = "render")]
     pub const TILES: f32 = -0.2;
+    /// Between pictures that lie on the same tile.
+    #[cfg(feature = "render")]
+    pub const STEP: f32 = 0.001;
     pub const FEATURES: f32 = -0.1;
+    /// What rises above its own tile, so that figures pass behind it.
+    #[cfg(feature = "render")]
+    pub const OVERHANG: f32 = 100.0;
 }
 
 /// On a root: the width and height of a tile in the world, before the root's own scale.

@@ -76,8 +76,20 @@ impl Locator<'_, '_> {
         if self.owners.get(entity).is_ok_and(|owner| owner.0 != root) {
             return None;
         }
-        let [entity, root] =
-            [entity, root].map(|it| self.transforms.compute_global_transform(it).ok());
-        grid.world_to_tile(&root?, entity?.translation().xy())
+        grid.world_to_tile(
+            &self.transforms.compute_global_transform(root).ok()?,
+            self.point(entity)?,
+        )
+    }
+
+    /// Where `entity` is in the world.
+    pub fn point(&self, entity: Entity) -> Option<Vec2> {
+        Some(
+            self.transforms
+                .compute_global_transform(entity)
+                .ok()?
+                .translation()
+                .xy(),
+        )
     }
 }

@@ -26,6 +26,14 @@ pub struct Log {
     pub forgotten: Vec<u32>,
 }
 
+pub struct Layer {
+    pub z: f32,
+    pub texture: Handle<Image>,
+    pub index: u32,
+    pub frames: u32,
+    pub color: Color,
+}
+
 pub struct Game {
     pub app: App,
     pub root: Entity,
@@ -282,9 +290,36 @@ impl Game {
             .collect()
     }
 
-    /// The texture index and colour of each tile entity on show, by its place on the map, as
-    /// bevy_ecs_tilemap would lay it out.
+    /// The texture index and colour of the lowest tile entity on show at each place of the map.
     pub fn drawn(&mut self) -> HashMap<IVec2, (u32, Color)> {
+        let lowest = |(pos, layers): (IVec2, Vec<Layer>)| (pos, (layers[0].index, layers[0].color));
+        self.layers().into_iter().map(lowest).collect()
+    }
+
+    /// The pixels of a layer's frames.
+    pub fn frames(&self, layer: &Layer) -> Vec<Vec<[u8; 4]>> {
+        let image = self
+            .app
+            .world()
+            .resource::<Assets<Image>>()
+            .get(&layer.texture)
+            .unwrap();
+        let all = image
+            .data
+            .as_ref()
+            .unwrap()
+            .as_chunks()
+            .0
+            .chunks(image.size().element_product() as usize);
+        all.skip(layer.index as usize)
+            .take(layer.frames as usize)
+            .map(<[_]>::to_vec)
+            .collect()
+    }
+
+    /// The tile entities on show at each place of the map, from the bottom up, as bevy_ecs_tilemap would lay
+    /// them out.
+    pub fn layers(&mut self) -> HashMap<IVec2, Vec<Layer>> {
         let (half_map, root) = (self.map().size().as_vec2() / 2.0, self.root);
         let world = self.world();
         let mut tiles = world.query::<(
@@ -293,9 +328,10 @@ impl Game {
             &TileTextureIndex,
             &TileColor,
             &TileVisible,
+            Option<&AnimatedTile>,
         )>();
-        let mut drawn = HashMap::new();
-        for (pos, id, index, color, visible) in tiles.iter(world) {
+        let mut drawn = HashMap::<_, Vec<Layer>>::new();
+        for (pos, id, index, color, visible, animation) in tiles.iter(world) {
             let chunk = world.entity(id.0);
             let (size, grid, tile, kind, anchor, transform, visibility, parent) = chunk
                 .components::<(
@@ -312,9 +348,22 @@ impl Game {
                 let local = pos.center_in_world(size, grid, tile, kind, anchor)
                     + transform.translation.xy();
                 let pos = (local / Vec2::from(grid) + half_map).floor().as_ivec2();
-                assert!(
-                    drawn.insert(pos, (index.0, color.0)).is_none(),
-                    "two tiles at {pos}"
+                let (layers, z) = (drawn.entry(pos).or_default(), transform.translation.z);
+                let texture = chunk.get::<TilemapTexture>().unwrap().image_handles()[0].clone();
+                let (index, frames) =
+                    animation.map_or((index.0, 1), |it| (it.start, it.end - it.start));
+                let place = layers
+                    .binary_search_by(|it| it.z.total_cmp(&z))
+                    .expect_err("two tiles at one depth");
+                layers.insert(
+                    place,
+                    Layer {
+                        z,
+                        texture,
+                        index,
+                        frames,
+                        color: color.0,
+                    },
                 );
             }
         }

@@ -1,5 +1,6 @@
 //! The plugin on a real `App`, with no window. One binary, because each would link Bevy.
 
+mod bodies;
 mod camera;
 mod edits;
 mod features;
@@ -15,4 +16,6 @@ mod rooms;
 mod roots;
 mod saves;
 mod streaming;
+mod terrain;
+mod tileset_files;
 mod tilesets;

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use bevy::{prelude::*, render::render_resource::TextureFormat};
 use bevy_dungeon_gen::{dungeon_gen::art::Sheet, prelude::*};
-use bevy_ecs_tilemap::prelude::*;
 
 use crate::game::{Game, maze};
 
@@ -34,30 +33,59 @@ fn sheet(game: &mut Game, columns: u32, rows: u32, margin: u32, spacing: u32) ->
     DungeonTileset::new(game.world().add_asset(image), tile.into()).with_gaps(margin, spacing)
 }
 
-fn texture(game: &mut Game) -> Image {
-    let handle = game.all::<TilemapTexture>()[0].0.image_handles()[0].clone();
-    game.world()
-        .resource::<Assets<Image>>()
-        .get(&handle)
-        .unwrap()
-        .clone()
+/// The sheet's cell that a picture is all of.
+fn cell(pixels: &[[u8; 4]]) -> Option<[u8; 2]> {
+    match *pixels {
+        [first @ [column, row, 0, 255], ..] if pixels == [first; 24] => Some([column, row]),
+        _ => None,
+    }
 }
 
-/// The sheet's cell that each tile shows, read back from the texture; `None` for other pixels.
-fn cells(game: &mut Game, tileset: DungeonTileset) -> HashMap<IVec2, Option<[u8; 2]>> {
+fn wear(game: &mut Game, tileset: DungeonTileset) {
     game.set(tileset);
     game.idle();
     assert!(game.log().failed.is_empty(), "{:?}", game.log().failed);
-    let data = texture(game).data.unwrap();
-    let layers = data.as_chunks::<4>().0.as_chunks::<24>().0;
-    let cell = |index: u32| match layers[index as usize] {
-        all @ [[column, row, 0, 255], ..] if all == [all[0]; 24] => Some([column, row]),
-        _ => None,
-    };
-    game.drawn()
-        .into_iter()
-        .map(|(pos, (index, _))| (pos, cell(index)))
+}
+
+/// The sheet's cell that each tile has on top, read back from the texture; `None` for other pixels.
+fn cells(game: &mut Game, tileset: DungeonTileset) -> HashMap<IVec2, Option<[u8; 2]>> {
+    wear(game, tileset);
+    let layers = game.layers().into_iter();
+    layers
+        .map(|(pos, layers)| (pos, cell(&game.frames(layers.last().unwrap())[0])))
         .collect()
+}
+
+/// The cell that a pixel of the level is from, with y up, and whether it is in front of figures.
+fn pixels(
+    game: &mut Game,
+    tileset: DungeonTileset,
+) -> impl Fn(i32, i32) -> Option<([u8; 2], bool)> + use<> {
+    wear(game, tileset);
+    let layers = game.layers().into_iter();
+    let tiles: HashMap<_, Vec<_>> = layers
+        .map(|(pos, layers)| {
+            (
+                pos,
+                layers
+                    .iter()
+                    .map(|it| (game.frames(it).remove(0), it.z))
+                    .collect(),
+            )
+        })
+        .collect();
+    move |x, y| {
+        let place = ((3 - y.rem_euclid(4)) * 6 + x.rem_euclid(6)) as usize;
+        let mut layers = tiles
+            .get(&IVec2::new(x.div_euclid(6), y.div_euclid(4)))?
+            .iter();
+        let (picture, z) = layers.rfind(|it| it.0[place][3] > 0)?;
+        Some(([picture[place][0], picture[place][1]], *z > 50.0))
+    }
+}
+
+fn typed(map: &str) -> Game {
+    game(DungeonMap::new(map.parse().unwrap()))
 }
 
 #[test]
@@ -154,7 +182,7 @@ fn a_sheet_that_does_not_fit_names_the_cause_and_the_theme_stands_in() {
     let hollow = game.world().add_asset(Image::default_uninit());
     let missing = game.world().load_asset("nowhere.png");
     let walls = |art| good.clone().with(Tile::Wall, art);
-    let all_cells = (0..400).map(|n| ([n % 20, n / 20], 1));
+    let all_cells = (0..300).map(|n| ([n % 20, n / 20], 1));
     for (tileset, cause) in [
         (DungeonTileset::new(missing, [16, 16]), "nowhere.png"),
         (
@@ -184,7 +212,31 @@ fn a_sheet_that_does_not_fit_names_the_cause_and_the_theme_stands_in() {
             "mask 2, which no tile can have",
         ),
         (walls(TileArt::weighted([])), "for mask 0"),
-        (walls(TileArt::weighted(all_cells)), "more than"),
+        (
+            walls(TileArt::weighted(all_cells).with_frames(64, [0, 0], 9)),
+            "more than",
+        ),
+        (
+            walls(TileArt::from([0, 0]).with_frames(u32::MAX, [1, 0], 0)),
+            "1 to 64 frames",
+        ),
+        (
+            walls(TileArt::from([0, 0]).with_span([u32::MAX, 2])),
+            "up to 8 tiles",
+        ),
+        (
+            good.clone()
+                .with_door(Tile::Wall, Passage::EastWest, 1, [0, 0]),
+            "that of a door",
+        ),
+        (
+            good.clone().with_terrain("mud", TileArt::weighted([])),
+            "for `mud` has no cell",
+        ),
+        (
+            good.clone().with(Tile::Door, TileArt::dual_grid([0, 0])),
+            "cannot go by corners",
+        ),
     ] {
         game.set(tileset);
         let message = game.next_failure().to_string();
@@ -193,7 +245,7 @@ fn a_sheet_that_does_not_fit_names_the_cause_and_the_theme_stands_in() {
         game.assert_map_drawn();
     }
     game.idle();
-    assert_eq!(game.log().failed.len(), 11);
+    assert_eq!(game.log().failed.len(), 16);
 }
 
 #[test]
@@ -230,10 +282,166 @@ fn switching_theme_swaps_the_texture_and_keeps_the_level() {
     for theme in Theme::ALL {
         game.set(DungeonTheme(theme));
         game.app.update();
-        let texture = texture(&mut game);
+        let handle = game.layers()[&IVec2::ZERO][0].texture.clone();
+        let texture = game
+            .world()
+            .resource::<Assets<Image>>()
+            .get(&handle)
+            .unwrap()
+            .clone();
         assert_eq!(texture.texture_descriptor.array_layer_count(), Sheet::TILES);
         assert!(textures.insert(texture.data));
     }
     game.assert_map_drawn();
     assert_eq!(game.log().ready.len(), 1);
+}
+
+#[test]
+fn floor_lies_under_what_is_transparent_and_other_sheets_serve_too() {
+    let mut game = typed("S#.\n.+G");
+    let mut image = Image::new_target_texture(6, 4, TextureFormat::Rgba8UnormSrgb, None);
+    image.set_color_at(2, 0, Color::srgb_u8(9, 9, 0)).unwrap();
+    let art = TileArt::from([0, 0]).with_sheet(game.world().add_asset(image), [6, 4]);
+    let tileset = sheet(&mut game, 2, 1, 0, 0)
+        .with(Tile::Wall, art.clone())
+        .with(Tile::Door, art);
+    let at = pixels(&mut game, tileset);
+    for y in [3, 7] {
+        assert_eq!(
+            [at(7, y), at(8, y)],
+            [Some(([1, 0], false)), Some(([9, 9], false))]
+        );
+    }
+}
+
+#[test]
+fn tall_walls_rise_in_front_of_figures_and_fall_with_an_edit() {
+    let mut game = typed("S.#\n.#.\n..G");
+    let tileset =
+        sheet(&mut game, 12, 9, 0, 0).with(Tile::Wall, TileArt::godot_47([0, 1]).with_span([1, 2]));
+    let at = pixels(&mut game, tileset.clone());
+    // The pillar is in the fourth row of pictures, and the corner reaches off the map.
+    assert_eq!(
+        [0, 4, 8].map(|y| at(6, y).unwrap()),
+        [([1, 0], false), ([0, 8], false), ([0, 7], true)]
+    );
+    assert!(at(12, 12).is_some_and(|it| it.1) && at(6, 12).is_none());
+    game.edit(1, 1, Tile::Floor);
+    assert_eq!(pixels(&mut game, tileset)(6, 8), Some(([1, 0], false)));
+}
+
+#[test]
+fn doors_have_art_for_each_way_and_width() {
+    let mut game = typed("S.....#.\n#++#+##.\n......+G");
+    let tileset = sheet(&mut game, 6, 4, 0, 0)
+        .with(Tile::Door, [5, 0])
+        .with_door(
+            Tile::Door,
+            Passage::NorthSouth,
+            2,
+            TileArt::from([0, 1]).with_span([2, 1]),
+        )
+        .with_door(
+            Tile::Door,
+            Passage::NorthSouth,
+            1,
+            TileArt::from([2, 2]).with_span([2, 2]),
+        );
+    let at = pixels(&mut game, tileset.clone());
+    assert_eq!(
+        [at(6, 4), at(12, 4), at(36, 0)].map(|it| it.unwrap().0),
+        [[0, 1], [1, 1], [5, 0]]
+    );
+    // A large door stands in the middle of its tile, over the walls beside it.
+    assert_eq!(
+        [20, 21, 27, 32, 33].map(|x| at(x, 4).unwrap().0),
+        [[0, 0], [2, 3], [3, 3], [3, 3], [0, 0]]
+    );
+    assert_eq!(at(27, 8), Some(([3, 2], true)));
+    game.edit(1, 1, Tile::Wall);
+    assert_eq!(pixels(&mut game, tileset)(12, 4).unwrap().0, [2, 3]);
+}
+
+#[test]
+fn a_dual_grid_puts_a_cell_on_each_corner() {
+    let mut game = game(Dungeon::new(Recipe::cave().with_size(30, 20)));
+    let tileset = sheet(&mut game, 5, 4, 0, 0)
+        .with(Tile::Floor, [4, 0])
+        .with(Tile::Wall, TileArt::dual_grid([0, 0]));
+    let (at, map) = (pixels(&mut game, tileset), game.map());
+    // The sheet as it looks, two characters to a cell each way.
+    let drawn = [
+        "...##...", "#..#####", "#..#####", ".######.", ".######.", ".....##.", ".....##.",
+        "...##...",
+    ];
+    for pixel in TileRect::new(IVec2::ZERO, IVec2::new(180, 80)).positions() {
+        let corner = (pixel + IVec2::new(3, 2)) / IVec2::new(6, 4);
+        let around = [(-1, 0), (0, 0), (-1, -1), (0, -1)]
+            .map(|it| !map.is_walkable(corner + IVec2::from(it)));
+        let [x, y] = at(pixel.x, pixel.y).unwrap().0.map(|n| 2 * usize::from(n));
+        let shown = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]
+            .map(|(x, y)| drawn[y].as_bytes().get(x) == Some(&b'#'));
+        assert_eq!(shown, around, "at {pixel}");
+    }
+}
+
+#[test]
+fn rpg_makers_quarters_make_edges_and_corners() {
+    let mut game = typed("S.....\n.~~~..\n.~~~~.\n.~~~~G\n......");
+    let tileset = sheet(&mut game, 4, 3, 0, 0).with(Tile::Water, TileArt::rpg_maker([2, 0]));
+    let at = pixels(&mut game, tileset);
+    let quarters = |x: i32, y: i32| {
+        [(0, 3), (5, 3), (0, 0), (5, 0)].map(|it| at(6 * x + it.0, 4 * y + it.1).unwrap().0)
+    };
+    assert_eq!(quarters(1, 3), [[2, 1]; 4]);
+    assert_eq!(quarters(4, 1), [[3, 2]; 4]);
+    // The middle of the square is where its four cells meet.
+    assert_eq!(quarters(2, 2), [[3, 2], [2, 2], [3, 1], [2, 1]]);
+    assert_eq!(quarters(3, 2), [[3, 2], [3, 0], [3, 1], [2, 1]]);
+}
+
+#[test]
+fn a_pack_may_have_more_cells_than_one_texture_holds() {
+    let mut game = game(maze(121, 121));
+    let floors = TileArt::weighted((30..900).map(|n| ([n % 30, n / 30], 1)));
+    let tileset = sheet(&mut game, 30, 30, 0, 0).with(Tile::Floor, floors);
+    let (cells, map) = (cells(&mut game, tileset), game.map());
+    assert!(
+        map.tiles()
+            .all(|(pos, tile)| (tile == Tile::Wall) == (cells[&pos].unwrap() == [0, 0]))
+    );
+    assert!(cells.values().collect::<HashSet<_>>().len() > 860);
+}
+
+#[test]
+fn terrain_and_furniture_take_own_art_with_frames_or_else_the_themes() {
+    let mut game = game(Dungeon::new(Recipe::arena()));
+    let tileset = sheet(&mut game, 12, 4, 0, 0)
+        .with_terrain(
+            "carpet",
+            TileArt::godot_16([0, 0]).with_frames(3, [4, 0], 100),
+        )
+        .with_solid("counter", [11, 3]);
+    let (cells, map, layers) = (cells(&mut game, tileset), game.map(), game.layers());
+    let of = |name| {
+        map.bounds()
+            .positions()
+            .filter(|&pos| map.terrain_at(pos).is_some_and(|it| it.name == name))
+            .min_by_key(|pos| (pos.y, pos.x))
+            .unwrap()
+    };
+    let frames = game.frames(layers[&of("carpet")].last().unwrap());
+    let first = cell(&frames[0]).unwrap();
+    assert_eq!(
+        Vec::from_iter(frames.iter().map(|it| cell(it).unwrap())),
+        [0, 4, 8].map(|n| [first[0] + n, first[1]])
+    );
+    let place = |tag| map.spawns().iter().find(|it| it.tag == tag).unwrap().pos;
+    assert_eq!(cells[&place("counter")], Some([11, 3]));
+    for pos in [of("mud"), place("barrel")] {
+        assert_eq!(
+            (cell(&game.frames(&layers[&pos][0])[0]), cells[&pos]),
+            (Some([1, 0]), None)
+        );
+    }
 }

@@ -3,7 +3,10 @@
 //! Pictures are kept as *inks*, which are places in the palette. Most inks are the letter that the
 //! source uses; the values below the letters are the shades of the locks and the highlights.
 
-use super::source::{Source, rgb};
+use super::{
+    sheet::DECOR,
+    source::{Source, rgb},
+};
 use crate::{MAX_LOCKS, draft::Highlight, grid::Tile};
 
 /// The sRGB colour of each lock and its key: red, blue, yellow, green, violet and white.
@@ -46,6 +49,7 @@ pub(crate) const fn flat_ink(tile: Tile) -> u8 {
         Tile::Floor => b'3',
         Tile::Water => b'v',
         Tile::Door => b'B',
+        Tile::Solid => b'A',
         Tile::OpenDoor => b'1',
         Tile::Locked => b'V',
         Tile::Barred => b'M',
@@ -67,7 +71,10 @@ pub(super) fn palette(theme: Source, shared: Source) -> [[u8; 3]; 256] {
         shades.map(|(letter, color)| (dye(letter, lock), color))
     });
     let highlights = (0..).map(highlight_ink).zip(HIGHLIGHT_COLORS.map(rgb));
-    let letters = shared.palette().chain(theme.palette());
+    let letters = shared
+        .palette()
+        .chain(DECOR.palette())
+        .chain(theme.palette());
 
     let mut palette = [[0; 3]; 256];
     for (ink, color) in letters.chain(locks).chain(highlights) {

@@ -6,6 +6,11 @@ use crate::MAX_LOCKS;
 /// A picture with a transparent background. It has the same index in every theme's sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Figure {
     /// Stairs up, in a blue frame.
     Start,

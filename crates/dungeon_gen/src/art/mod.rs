@@ -1,7 +1,7 @@
 //! The built-in 16-pixel tileset, as plain pixels for any engine.
 //!
 //! Each [`Theme`] has one [`Sheet`]. [`terrain_index`] says which of its tiles shows a place of a
-//! map, and a [`Figure`] (stairs, a key, a monster) is drawn on top of that.
+//! map. On top of that go its [`decor_indices`], and then any [`Figure`] (stairs, a key, a monster).
 //!
 //! ```
 //! use dungeon_gen::{Recipe, art::{self, Figure, Sheet, Theme}};
@@ -16,6 +16,7 @@
 //! ```
 
 pub(crate) mod colors;
+mod decor;
 mod figure;
 mod outline;
 mod paint;
@@ -28,6 +29,9 @@ mod tests;
 mod theme;
 
 pub use colors::LOCK_COLORS;
+#[cfg(feature = "image")]
+pub(crate) use decor::decor_ink;
+pub use decor::{FURNISHINGS, decor_indices, has_decor};
 pub use figure::Figure;
 #[cfg(feature = "tiled")]
 pub(crate) use piece::terrain_classes;

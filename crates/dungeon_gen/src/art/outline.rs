@@ -14,6 +14,11 @@ pub(super) struct Outline {
 }
 
 impl Outline {
+    pub const STRAIGHT: Self = Self {
+        dents: [0; 16],
+        bevel: 0,
+    };
+
     /// Reads the dents from a row of digits. The more ragged the edge, the rounder its corners.
     pub fn new(digits: &Picture) -> Self {
         let dents = std::array::from_fn(|x| i32::from(digits.at(x as i32, 0) - b'0'));
@@ -27,7 +32,7 @@ impl Outline {
         const FAR: i32 = 99;
         let (west, east, north, south) = (x, 15 - x, y, 15 - lift - y);
         let open = |side: u8, distance: i32| if mask & side == 0 { distance } else { FAR };
-        let dent = |along: i32| self.dents[along as usize % 16];
+        let dent = |along: i32| self.dents[along.rem_euclid(16) as usize];
 
         let across = open(W, west).min(open(E, east)) - dent(y);
         let down = open(N, north).min(open(S, south)) - dent(x);

@@ -19,7 +19,7 @@ pub(super) const ORNAMENTS: u8 = 3;
 /// Looks of solid rock and of open water, besides the one that the blob set has.
 pub(super) const FILLS: u8 = 2;
 
-const BLOBS: u8 = 47;
+pub(super) const BLOBS: u8 = 47;
 /// Blob masks that are open to the south, where a wall shows its face.
 const FACES: u8 = 13;
 const DOORS: u8 = 3 + MAX_LOCKS as u8;
@@ -73,16 +73,15 @@ impl Piece {
 
     #[inline]
     pub fn index(self) -> u8 {
-        let rank = |mask: u8| BLOB_RANKS[usize::from(mask)];
         match self {
             // `W` and `NW` are the top two bits, and `N` is the lowest.
             Self::Floor { walls, look } => FLOOR + (walls >> 5 | walls & N) * FLOORS + look,
             Self::Wall { mask, look } if look > 0 && mask != SURROUNDED => {
-                ORNAMENT + (look - 1) * FACES + rank(mask)
+                ORNAMENT + (look - 1) * FACES + blob_rank(mask)
             }
             // `SURROUNDED` ranks last, so its other looks follow it.
-            Self::Wall { mask, look } => WALL + rank(mask) + look,
-            Self::Water { mask, look } => WATER + rank(mask) + look,
+            Self::Wall { mask, look } => WALL + blob_rank(mask) + look,
+            Self::Water { mask, look } => WATER + blob_rank(mask) + look,
             Self::Door { in_row, leaf } => {
                 let leaf = match leaf {
                     Leaf::Shut => 0,
@@ -111,9 +110,14 @@ pub(crate) fn terrain_classes() -> impl Iterator<Item = (u8, &'static str)> {
 }
 
 /// Whether each corner in the mask has both its edges.
-const fn is_blob(mask: u8) -> bool {
+pub(super) const fn is_blob(mask: u8) -> bool {
     let supported = mask.rotate_left(1) & mask.rotate_right(1);
     mask & (NE | SE | SW | NW) & !supported == 0
+}
+
+#[inline]
+pub(super) fn blob_rank(mask: u8) -> u8 {
+    BLOB_RANKS[usize::from(mask)]
 }
 
 /// The place of each blob mask among the 47, those with a face first.

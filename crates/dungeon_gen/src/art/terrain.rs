@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::decor::{Decor, is_bridge};
 use super::piece::{FILLS, FLOORS, Leaf, N, NW, ORNAMENTS, Piece, S, SURROUNDED, W};
 use crate::{
     grid::Tile,
@@ -27,14 +28,21 @@ pub fn terrain_index(layout: &Layout, pos: IVec2, seed: u64) -> u8 {
             .is_some_and(|door| door.passage == Passage::NorthSouth),
         leaf,
     };
-    let is_wall = |pos| layout.at(pos).as_seen() == Tile::Wall;
+    // Terrain with art of its own lies on floor.
+    let seen = |pos, tile: Tile| match layout.terrain_at(pos).and_then(Decor::of) {
+        Some(_) => Tile::Floor,
+        None => tile.as_seen(),
+    };
+    let is_wall = |pos| seen(pos, layout.at(pos)) == Tile::Wall;
     let blob = |kind| {
         layout
-            .blob_mask(pos, |_, tile| tile.as_seen() == kind)
+            .blob_mask(pos, |pos, tile| {
+                seen(pos, tile) == kind || kind == Tile::Water && is_bridge(layout, pos)
+            })
             .unwrap_or(SURROUNDED)
     };
 
-    let piece = match layout.get(pos).unwrap_or(Tile::Wall) {
+    let piece = match seen(pos, layout.at(pos)) {
         Tile::Wall | Tile::Secret => {
             let mask = blob(Tile::Wall);
             let look = match mask {
@@ -53,7 +61,7 @@ pub fn terrain_index(layout: &Layout, pos: IVec2, seed: u64) -> u8 {
             };
             Piece::Water { mask, look }
         }
-        Tile::Floor => {
+        Tile::Floor | Tile::Solid => {
             let casts = |bit: u8, x, y| {
                 if is_wall(pos + IVec2::new(x, y)) {
                     bit

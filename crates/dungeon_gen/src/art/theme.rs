@@ -2,12 +2,15 @@
 
 use std::{fmt, str::FromStr, sync::OnceLock};
 
+use glam::IVec2;
+
 use super::{
     Sheet,
     colors::{BACKGROUND, flat_ink},
+    decor::decor_ink,
     source::Source,
 };
-use crate::grid::Tile;
+use crate::{grid::Tile, level::Layout};
 
 /// A look for the built-in tileset. In all of them the floor is light and the walls are dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,6 +60,12 @@ impl Theme {
     /// One sRGB colour that stands for a kind of tile, for minimaps and overviews.
     pub fn color(self, tile: Tile) -> [u8; 3] {
         self.sheet().palette[usize::from(flat_ink(tile))]
+    }
+
+    /// As [`Theme::color`], for the tile at `pos` with its terrain.
+    pub fn color_at(self, layout: &Layout, pos: IVec2) -> [u8; 3] {
+        self.sheet().palette
+            [usize::from(decor_ink(layout, pos).unwrap_or(flat_ink(layout.at(pos))))]
     }
 
     /// The sRGB colour of solid rock, which a level blends into when it is the clear colour.

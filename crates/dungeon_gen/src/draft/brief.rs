@@ -1,8 +1,8 @@
 //! What a step may know of the rest of its recipe.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
-use crate::{error::StepError, grid::Bits};
+use crate::{error::StepError, grid::Bits, level::Terrain};
 
 /// What will be asked of the finished map.
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub(crate) struct Brief {
     pub width: i32,
     /// The names or tags of the rooms that will hold start and goal.
     pub ends: [Option<String>; 2],
+    pub terrains: Arc<[Terrain]>,
 }
 
 impl Default for Brief {
@@ -20,6 +21,7 @@ impl Default for Brief {
             floor: 0,
             width: 1,
             ends: [None, None],
+            terrains: Arc::default(),
         }
     }
 }
@@ -44,6 +46,11 @@ pub(crate) struct Labels {
 impl Labels {
     pub fn declare<'a>(&mut self, labels: impl IntoIterator<Item = &'a str>) {
         self.known.extend(labels.into_iter().map(String::from));
+    }
+
+    pub fn adopt(&mut self, other: Self) {
+        self.known.extend(other.known);
+        self.may_be_any |= other.may_be_any;
     }
 
     pub fn require(&self, parameter: &'static str, label: &str) -> Result<(), StepError> {

@@ -4,6 +4,7 @@ mod brief;
 mod placing;
 mod promises;
 mod replay;
+mod terrain;
 mod zoom;
 
 use std::ops::Deref;
@@ -14,6 +15,7 @@ pub(crate) use placing::{check_tag, too_many_spawns};
 use promises::Promises;
 pub use replay::{Highlight, Playback, Replay, Stage};
 pub(crate) use replay::{Mark, Recorder};
+pub(crate) use terrain::Kind;
 pub(crate) use zoom::Zoom;
 
 use crate::{
@@ -108,7 +110,8 @@ impl Draft {
     }
 
     /// The layout and the replay of a draft that was given a recorder.
-    pub(crate) fn into_recorded(self) -> (Layout, Replay) {
+    pub(crate) fn into_recorded(mut self) -> (Layout, Replay) {
+        self.layout.list_solids();
         let recorder = self.recorder.expect("the draft was given one");
         let replay = recorder.finish(self.layout.size());
         (self.layout, replay)
@@ -320,6 +323,8 @@ impl Draft {
         self.reserved.insert(self.layout.cell(start));
         self.reserved.insert(self.layout.cell(goal));
         self.layout.ends = Some((start, goal));
+        self.clear_hazard(start);
+        self.clear_hazard(goal);
     }
 
     /// The cells of start and goal, for a step whose contract needs them.

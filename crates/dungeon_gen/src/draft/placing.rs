@@ -73,6 +73,17 @@ impl Draft {
         self.push_spawn(pos, tag.into())
     }
 
+    /// Adds a spawn point that blocks the way. The step must be declared as one that [digs](crate::Contract::DIGS).
+    ///
+    /// # Errors
+    ///
+    /// As [`Draft::add_spawn`].
+    pub fn add_solid_spawn(&mut self, pos: IVec2, tag: impl Into<String>) -> Result<(), StepError> {
+        self.add_spawn(pos, tag)?;
+        self.set(pos, Tile::Solid);
+        Ok(())
+    }
+
     pub(crate) fn push_spawn(&mut self, pos: IVec2, tag: String) -> Result<(), StepError> {
         check_tag("tag", &tag)?;
         if self.spawns.len() >= MAX_SPAWNS {

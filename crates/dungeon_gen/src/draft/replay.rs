@@ -10,7 +10,7 @@ use glam::{IVec2, UVec2};
 
 use crate::{
     grid::Tile,
-    level::{Layout, Lock, Room, Spawn},
+    level::{Layout, Lock, Room, Spawn, TerrainLayer},
     search::Flood,
 };
 
@@ -68,6 +68,7 @@ struct Features {
     locks: Vec<Lock>,
     /// How many of the recorder's there are.
     spawns: usize,
+    terrain: Option<Arc<TerrainLayer>>,
 }
 
 #[derive(Debug)]
@@ -144,7 +145,15 @@ impl Recorder {
         if self.last.number < first.max(1) || self.last.mark != Mark::None {
             self.add_frame(Mark::None);
         }
+        let earlier = self
+            .stages
+            .last()
+            .and_then(|stage| stage.features.terrain.clone());
+        let terrain = layout.terrain.as_deref();
         let features = Arc::new(Features {
+            terrain: earlier
+                .filter(|it| Some(&**it) == terrain)
+                .or_else(|| terrain.cloned().map(Arc::new)),
             ends: layout.ends,
             rooms: layout.rooms.clone(),
             locks: layout.locks.clone(),
@@ -296,6 +305,18 @@ impl Playback {
             self.layout.rooms.clone_from(&features.rooms);
             self.layout.locks.clone_from(&features.locks);
             recording.spawns[..features.spawns].clone_into(&mut self.layout.spawns);
+            self.layout.list_solids();
+            let terrain = features.terrain.as_deref();
+            if self.layout.terrain.as_deref() != terrain {
+                let old =
+                    std::mem::replace(&mut self.layout.terrain, terrain.cloned().map(Box::new));
+                let number = |layer: Option<&TerrainLayer>, cell: usize| {
+                    layer.map_or(0, |it| it.cells[cell])
+                };
+                let cells = (0..self.layout.cell_count())
+                    .filter(|&cell| number(old.as_deref(), cell) != number(terrain, cell));
+                cells.for_each(|cell| changed(self.layout.pos(cell)));
+            }
         }
         self.frame = frame;
     }

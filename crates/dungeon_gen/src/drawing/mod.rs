@@ -10,7 +10,7 @@ pub(crate) use rows::{Slant, rows};
 
 use crate::{
     grid::{Bits, Tile},
-    level::Layout,
+    level::{Layout, Spawn, Terrain},
     search::Flood,
 };
 
@@ -18,10 +18,11 @@ use crate::{
 pub type Legend = BTreeMap<char, Symbol>;
 
 /// What a [`Legend`] can make of a character.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
 pub enum Symbol {
     /// As `#`.
     #[default]
@@ -36,6 +37,10 @@ pub enum Symbol {
     Secret,
     /// As a space: no part of a vault, and rock in a map.
     Outside,
+    /// The [`Terrain`] of this name.
+    Terrain(String),
+    /// A spawn point with this tag that blocks the way.
+    Solid(String),
 }
 
 /// What becomes of floor that a drawing leaves out of reach.
@@ -52,14 +57,16 @@ pub enum Pockets {
 }
 
 impl Symbol {
-    fn tile(self) -> Tile {
-        match self {
-            Self::Wall | Self::Outside => Tile::Wall,
+    /// If there is no more to it than that.
+    fn tile(&self) -> Option<Tile> {
+        Some(match self {
+            Self::Wall => Tile::Wall,
             Self::Floor => Tile::Floor,
             Self::Water => Tile::Water,
             Self::Door => Tile::Door,
             Self::Secret => Tile::Secret,
-        }
+            Self::Outside | Self::Terrain(_) | Self::Solid(_) => return None,
+        })
     }
 }
 
@@ -98,6 +105,8 @@ impl Fault {
 /// How to read one kind of drawing.
 pub(crate) struct Reader<'a> {
     pub legend: &'a Legend,
+    /// Those that the recipe declares.
+    pub terrains: &'a [Terrain],
     /// Whether a character stands for something on the floor, which the caller will place.
     pub is_mark: &'a dyn Fn(char) -> bool,
     /// What else to do about an unknown character, after `legend`.
@@ -109,6 +118,7 @@ pub(crate) struct Reader<'a> {
 
 /// A drawing that has been read.
 pub(crate) struct Drawn {
+    /// With its terrain and spawn points.
     pub layout: Layout,
     pub outside: Bits,
     pub marks: Vec<(IVec2, char)>,
@@ -143,19 +153,26 @@ impl Reader<'_> {
         };
 
         // A table, because on a real map a branch for each tile is as good as random.
-        let plain: [Option<Tile>; 128] = std::array::from_fn(|code| {
-            let symbol = self.symbol(char::from(code as u8));
-            symbol
-                .filter(|&symbol| symbol != Symbol::Outside)
-                .map(Symbol::tile)
-        });
+        let plain: [Option<Tile>; 128] =
+            std::array::from_fn(|code| self.symbol(char::from(code as u8))?.tile());
+        let mut grounds = BTreeMap::new();
+        for (&glyph, symbol) in self.legend {
+            if let Symbol::Terrain(name) = symbol {
+                let kind = Terrain::find(name, self.terrains).map_err(Fault::new)?;
+                let number = drawn
+                    .layout
+                    .enter_terrain(&kind)
+                    .map_err(|flaw| Fault::new(flaw.to_string()))?;
+                grounds.insert(glyph, (number, kind.tile()));
+            }
+        }
         for (row, y) in rows.iter().zip((0..size.y as i32).rev()) {
             let (cells, mut x) = (drawn.layout.row(y), 0);
             for glyph in row.text.chars() {
                 drawn.layout.grid[cells.start + x] = match plain.get(glyph as usize) {
                     Some(&Some(tile)) => tile,
                     _ => self
-                        .read_rare(glyph, IVec2::new(x as i32, y), &mut drawn)
+                        .read_rare(glyph, IVec2::new(x as i32, y), &grounds, &mut drawn)
                         .ok_or_else(|| {
                             Fault::at(row.line, row.column + x, self.explain(glyph, &rows))
                         })?,
@@ -196,28 +213,49 @@ impl Reader<'_> {
         Ok(UVec2::new(width as u32, rows.len() as u32))
     }
 
-    fn symbol(&self, glyph: char) -> Option<Symbol> {
-        self.legend.get(&glyph).copied().or(match glyph {
-            '#' => Some(Symbol::Wall),
-            '.' => Some(Symbol::Floor),
-            '~' => Some(Symbol::Water),
-            '+' => Some(Symbol::Door),
-            '?' if !(self.is_mark)('?') => Some(Symbol::Secret),
-            ' ' if !(self.is_mark)(' ') => Some(Symbol::Outside),
+    fn symbol(&self, glyph: char) -> Option<&Symbol> {
+        self.legend.get(&glyph).or(match glyph {
+            '#' => Some(&Symbol::Wall),
+            '.' => Some(&Symbol::Floor),
+            '~' => Some(&Symbol::Water),
+            '+' => Some(&Symbol::Door),
+            '?' if !(self.is_mark)('?') => Some(&Symbol::Secret),
+            ' ' if !(self.is_mark)(' ') => Some(&Symbol::Outside),
             _ => None,
         })
     }
 
     #[cold]
-    fn read_rare(&self, glyph: char, pos: IVec2, drawn: &mut Drawn) -> Option<Tile> {
-        let Some(symbol) = self.symbol(glyph) else {
-            drawn.marks.push((pos, glyph));
-            return (self.is_mark)(glyph).then_some(Tile::Floor);
-        };
-        if symbol == Symbol::Outside {
-            drawn.outside.insert(drawn.layout.cell(pos));
+    fn read_rare(
+        &self,
+        glyph: char,
+        pos: IVec2,
+        grounds: &BTreeMap<char, (u8, Tile)>,
+        drawn: &mut Drawn,
+    ) -> Option<Tile> {
+        let cell = drawn.layout.cell(pos);
+        match self.symbol(glyph) {
+            None => {
+                drawn.marks.push((pos, glyph));
+                (self.is_mark)(glyph).then_some(Tile::Floor)
+            }
+            Some(Symbol::Outside) => {
+                drawn.outside.insert(cell);
+                Some(Tile::Wall)
+            }
+            Some(Symbol::Terrain(_)) => {
+                drawn.layout.mark_terrain(cell, grounds[&glyph].0);
+                Some(grounds[&glyph].1)
+            }
+            Some(Symbol::Solid(tag)) => {
+                drawn.layout.spawns.push(Spawn {
+                    pos,
+                    tag: tag.clone(),
+                });
+                Some(Tile::Solid)
+            }
+            Some(plain) => plain.tile(),
         }
-        Some(symbol.tile())
     }
 
     /// Names the other unknown characters too, so that one edit will do.

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::{Drawn, Fault, Pockets};
 use crate::{
     grid::{Bits, Tile},
+    level::Layout,
     search::Flood,
 };
 
@@ -13,17 +14,19 @@ impl Drawn {
     pub fn settle(&mut self, sources: &Bits, diggable: &Bits, pockets: Pockets) {
         let mut flood = Flood::default();
         flood.sweep(&self.layout, sources.iter());
+        let before = self.layout.grid.clone();
         if pockets == Pockets::Connect {
-            return self.connect(flood, diggable);
+            self.connect(flood, diggable);
+        } else {
+            let missed = Bits::walkable(&before);
+            missed
+                .iter()
+                .filter(|&cell| flood.has_missed(cell))
+                .for_each(|cell| self.layout.grid[cell] = Tile::Wall);
         }
-        for cell in Bits::walkable(&self.layout)
-            .iter()
-            .filter(|&cell| flood.has_missed(cell))
-        {
-            self.layout.grid[cell] = Tile::Wall;
-        }
-        let layout = &self.layout;
-        self.marks.retain(|&(pos, _)| layout.is_walkable(pos));
+        let Layout { grid, spawns, .. } = &mut self.layout;
+        self.marks.retain(|&(pos, _)| grid.at(pos).is_walkable());
+        spawns.retain(|spawn| grid.at(spawn.pos) == before.at(spawn.pos));
     }
 
     /// Grows the reached floor into the rock. Each pocket that it meets is dug to, and grows too.

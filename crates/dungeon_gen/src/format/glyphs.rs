@@ -4,8 +4,9 @@ use crate::grid::Tile;
 
 /// A locked door in JSON. Text has the letter of its lock instead.
 const LOCKED: u8 = b'=';
-/// A barred doorway in JSON. Text has a door instead.
-pub(super) const BARRED: u8 = b'|';
+/// In JSON. Text has a door and floor instead.
+const BARRED: u8 = b'|';
+const SOLID: u8 = b'o';
 
 /// The ASCII character for `tile`.
 #[inline]
@@ -22,6 +23,14 @@ pub(super) const fn glyph(tile: Tile) -> u8 {
         | when(tile, Tile::Locked, LOCKED)
         | when(tile, Tile::Secret, b'?')
         | when(tile, Tile::Barred, BARRED)
+        | when(tile, Tile::Solid, SOLID)
+}
+
+/// The character for `tile` in a text map.
+#[inline]
+pub(super) const fn typed_glyph(tile: Tile) -> u8 {
+    let glyph = glyph(tile);
+    glyph - (glyph == BARRED) as u8 * (BARRED - b'+') - (glyph == SOLID) as u8 * (SOLID - b'.')
 }
 
 /// The tile whose [`glyph`] is `byte`.
@@ -40,13 +49,18 @@ pub(super) fn tile(byte: u8) -> Option<Tile> {
         tiles[LOCKED as usize] = Some(Tile::Locked);
         tiles[glyph(Tile::Secret) as usize] = Some(Tile::Secret);
         tiles[BARRED as usize] = Some(Tile::Barred);
+        tiles[SOLID as usize] = Some(Tile::Solid);
         tiles
     };
     TILES[usize::from(byte)]
 }
 
 /// The glyphs of a row of tiles, with some replaced by the `marks` for their columns.
-pub(super) fn line(row: &[Tile], marks: impl Iterator<Item = (i32, u8)>) -> String {
+pub(super) fn line(
+    row: &[Tile],
+    glyph: impl Fn(Tile) -> u8,
+    marks: impl Iterator<Item = (i32, u8)>,
+) -> String {
     let mut line: Vec<u8> = row.iter().map(|&tile| glyph(tile)).collect();
     for (x, mark) in marks {
         line[x as usize] = mark;

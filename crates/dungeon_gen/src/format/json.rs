@@ -11,10 +11,10 @@ use serde::{
 
 use super::{FormatError, MAX_MAP_BYTES, Problem, foreign, glyphs, version::Version};
 use crate::{
-    MAX_SIDE,
+    MAX_SIDE, MAX_TERRAINS,
     error::{Error, Flaw},
     grid::{Bits, Tile, TileRect},
-    level::{Layout, Lock, Map, Passage, Room, Spawn},
+    level::{Layout, Lock, Map, Passage, Room, Spawn, Terrain, TerrainLayer},
 };
 
 impl Map {
@@ -125,6 +125,15 @@ struct MapFile {
     /// As generated, so that the map can be checked whatever its edits did. Bottom row first.
     #[serde(deserialize_with = "rows")]
     tiles: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    terrain_kinds: Vec<Terrain>,
+    /// As `tiles`, with a letter for each kind.
+    #[serde(
+        default,
+        deserialize_with = "rows",
+        skip_serializing_if = "Vec::is_empty"
+    )]
+    terrain: Vec<String>,
     #[serde(default)]
     rooms: Vec<RoomFile>,
     /// For other programs: the tiles say as much.
@@ -194,11 +203,12 @@ struct EditFile {
 
 impl MapFile {
     fn new(map: &Map) -> Self {
-        let is_new = |tile| matches!(tile, Tile::Secret | Tile::Barred);
+        let is_new = |tile| matches!(tile, Tile::Secret | Tile::Barred | Tile::Solid);
         let is_version_2 = map
             .rooms()
             .iter()
             .any(|room| room.name.is_some() || !room.tags.is_empty())
+            || map.terrain.is_some()
             || map.locks().iter().any(|lock| lock.optional)
             || !Bits::matching(map, is_new).is_empty()
             || map.edits().any(|edit| is_new(edit.was));
@@ -207,6 +217,7 @@ impl MapFile {
             let on_row = std::iter::from_fn(|| edits.next_if(|edit| edit.pos.y == y));
             glyphs::line(
                 row,
+                glyphs::glyph,
                 on_row.map(|edit| (edit.pos.x, glyphs::glyph(edit.was))),
             )
         });
@@ -239,6 +250,8 @@ impl MapFile {
             start: map.start(),
             goal: map.goal(),
             tiles: tiles.collect(),
+            terrain_kinds: map.terrains().to_vec(),
+            terrain: terrain_rows(map),
             rooms: map
                 .rooms()
                 .iter()
@@ -256,6 +269,7 @@ impl MapFile {
             Problem::Malformed(format!("`seed` must be a number from 0 to {}", u64::MAX))
         })?;
         let mut layout = read_tiles(self.size, self.tiles)?;
+        read_terrain(&mut layout, self.terrain_kinds, &self.terrain)?;
         layout.ends = Some((self.start, self.goal));
         let rooms = self.rooms.into_iter().map(RoomFile::into_room);
         layout.rooms = rooms.collect::<Result<_, _>>()?;
@@ -340,9 +354,52 @@ fn read_tiles(size: UVec2, rows: Vec<String>) -> Result<Layout, Problem> {
     Ok(layout)
 }
 
+const TERRAIN_LETTERS: &[u8; MAX_TERRAINS + 1] =
+    b".abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+fn terrain_rows(layout: &Layout) -> Vec<String> {
+    let Some(layer) = &layout.terrain else {
+        return Vec::new();
+    };
+    let letter = |&number: &u8| char::from(TERRAIN_LETTERS[usize::from(number)]);
+    layout
+        .spans(layout.bounds())
+        .map(|row| layer.cells[row].iter().map(letter).collect())
+        .collect()
+}
+
+fn read_terrain(layout: &mut Layout, kinds: Vec<Terrain>, rows: &[String]) -> Result<(), Problem> {
+    if kinds.is_empty() && rows.is_empty() {
+        return Ok(());
+    }
+    let letters = TERRAIN_LETTERS
+        .get(..=kinds.len())
+        .ok_or(Error::from(Flaw::TooManyTerrains))?;
+    if rows.len() != layout.size().y as usize
+        || rows.iter().any(|row| row.len() != layout.size().x as usize)
+    {
+        return Err(Problem::Malformed(
+            "`terrain` must have the size of `tiles`".into(),
+        ));
+    }
+    let mut cells = vec![0; layout.cell_count()];
+    for (cell, letter) in layout
+        .spans(layout.bounds())
+        .flatten()
+        .zip(rows.iter().flat_map(|row| row.bytes()))
+    {
+        let number = letters.iter().position(|&it| it == letter).ok_or_else(|| {
+            Problem::Malformed(format!("`terrain` has no kind at {}; use . or a letter for each of `terrain_kinds`, from a", layout.pos(cell)))
+        });
+        cells[cell] = number? as u8;
+    }
+    layout.terrain = Some(Box::new(TerrainLayer { kinds, cells }));
+    Ok(())
+}
+
 fn not_a_tile(field: &str, pos: IVec2) -> Problem {
     Problem::Malformed(format!(
-        "`{field}` has no tile at {pos}; use one of # . ~ + / = ? |"
+        "`{field}` has no tile at {pos}; use one of # . ~ + / = ? | o"
     ))
 }
 

@@ -33,8 +33,6 @@ mod glyphs;
 mod json;
 #[cfg(feature = "serde")]
 mod recipe;
-#[cfg(feature = "serde")]
-mod step_list;
 mod text;
 #[cfg(feature = "serde")]
 mod version;

@@ -4,16 +4,15 @@ use glam::UVec2;
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{
-    FormatError, MAX_RECIPE_BYTES, Problem, foreign,
-    step_list::{steps, with_registry},
-    version::Version,
-};
+use super::{FormatError, MAX_RECIPE_BYTES, Problem, foreign, version::Version};
 use crate::{
     drawing::{Fault, Slant, rows},
-    level::Layout,
+    level::{Layout, Terrain},
     recipe::Recipe,
-    steps::{Plan, Step, StepRegistry, Vaults},
+    steps::{
+        Plan, Step, StepRegistry, Vaults, flattened,
+        list::{steps, with_registry},
+    },
 };
 
 const VERSION: Version<1> = Version(1);
@@ -48,10 +47,9 @@ impl Recipe {
         let recipe = with_registry(registry, || dialect().from_str(text));
         let mut recipe: Self =
             recipe.map_err(|error| foreign(text, explain(error, text, registry)))?;
-        recipe
-            .steps
-            .iter()
-            .try_for_each(|step| check_drawings(step, text))?;
+        flattened(&mut recipe.steps)
+            .into_iter()
+            .try_for_each(|step| check_drawings(step, &recipe.terrain, text))?;
         for drawing in drawings(&mut recipe.steps) {
             *drawing = drawn_rows(drawing).join("\n");
         }
@@ -67,9 +65,20 @@ impl Recipe {
         self.refuse_custom_steps()?;
         let (version, size) = (VERSION.0, self.size);
         let mut text = format!(
-            "(\n    version: {version},\n    size: ({}, {}),\n    steps: [\n",
+            "(\n    version: {version},\n    size: ({}, {}),\n",
             size.x, size.y
         );
+        if !self.terrain.is_empty() {
+            let kinds = dialect().to_string_pretty(
+                &self.terrain,
+                PrettyConfig::new().new_line("\n    ").depth_limit(1),
+            );
+            text += &format!(
+                "    terrain: {},\n",
+                kinds.map_err(|error| Problem::Malformed(error.to_string()))?
+            );
+        }
+        text += "    steps: [\n";
         let mut steps = self.steps.clone();
         for step in steps.chunks_mut(1) {
             // As deep as the field that the drawing stands in.
@@ -110,19 +119,22 @@ impl Recipe {
     }
 
     fn refuse_custom_steps(&self) -> Result<(), Problem> {
-        let mut steps = self.steps.iter();
-        let custom = steps.find(|step| matches!(step, Step::Custom(_)));
+        let mut steps = self.steps.clone();
+        let custom = flattened(&mut steps)
+            .into_iter()
+            .find(|step| matches!(step, Step::Custom(_)));
         custom.map_or(Ok(()), |step| Err(Problem::CustomStep(step.name().into())))
     }
 }
 
 fn drawings(steps: &mut [Step]) -> impl Iterator<Item = &mut String> {
-    steps.iter_mut().flat_map(|step| match step {
+    flattened(steps).into_iter().flat_map(|step| match step {
         Step::Vaults(Vaults { vaults, .. })
         | Step::Plan(Plan {
             templates: vaults, ..
         }) => vaults.iter_mut().map(|vault| &mut vault.drawing).collect(),
         Step::Drawing(step) => vec![&mut step.drawing],
+        Step::Furniture(step) if step.drawing.contains('\n') => vec![&mut step.drawing],
         _ => Vec::new(),
     })
 }
@@ -134,7 +146,7 @@ fn drawn_rows(drawing: &str) -> Vec<&str> {
 }
 
 /// Refuses an unsound drawing at its place in `text`, the file that it was read from.
-fn check_drawings(step: &Step, text: &str) -> Result<(), FormatError> {
+fn check_drawings(step: &Step, terrains: &[Terrain], text: &str) -> Result<(), FormatError> {
     match step {
         Step::Vaults(Vaults { vaults, .. })
         | Step::Plan(Plan {
@@ -143,11 +155,15 @@ fn check_drawings(step: &Step, text: &str) -> Result<(), FormatError> {
             .iter()
             .filter(|vault| vault.file.is_none())
             .try_for_each(|vault| {
-                let read = vault.read().map(drop);
+                let read = vault.read(terrains).map(drop);
                 read.map_err(|fault| locate(fault, &vault.title(), &vault.drawing, text))
             }),
+        Step::Furniture(step) => step
+            .read(terrains)
+            .map(drop)
+            .map_err(|fault| locate(fault, "the drawing", &step.drawing, text)),
         Step::Drawing(step) => step
-            .read()
+            .read(terrains)
             .map(drop)
             .map_err(|fault| locate(fault, "the drawing", &step.drawing, text)),
         _ => Ok(()),
@@ -313,16 +329,25 @@ struct RecipeFile {
     /// Zero if it is left out.
     #[serde(deserialize_with = "size")]
     size: UVec2,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    terrain: Vec<Terrain>,
     #[serde(deserialize_with = "steps")]
     steps: Vec<Step>,
 }
 
 impl From<Recipe> for RecipeFile {
-    fn from(Recipe { size, steps }: Recipe) -> Self {
+    fn from(
+        Recipe {
+            size,
+            steps,
+            terrain,
+        }: Recipe,
+    ) -> Self {
         let version = VERSION;
         Self {
             version,
             size,
+            terrain,
             steps,
         }
     }
@@ -352,15 +377,24 @@ impl<'de> Deserialize<'de> for Recipe {
         if !deserializer.is_human_readable() {
             return Self::from_ron(&String::deserialize(deserializer)?).map_err(de::Error::custom);
         }
-        let RecipeFile { size, steps, .. } = RecipeFile::deserialize(deserializer)?;
+        let RecipeFile {
+            size,
+            steps,
+            terrain,
+            ..
+        } = RecipeFile::deserialize(deserializer)?;
         let size = match steps.first() {
             _ if size != UVec2::ZERO => size,
             Some(Step::Drawing(step)) => step
-                .read()
+                .read(&terrain)
                 .map_or(Self::DEFAULT_SIZE, |drawn| drawn.layout.size()),
             _ => Self::DEFAULT_SIZE,
         };
-        Ok(Self { size, steps })
+        Ok(Self {
+            size,
+            steps,
+            terrain,
+        })
     }
 }
 

@@ -13,8 +13,8 @@ use crate::{
     level::{Layout, Lock, Map},
 };
 
-/// The [text format](crate::format), with no line end after the last row. Rooms and spawn points
-/// do not show.
+/// The [text format](crate::format), with no line end after the last row. Rooms, terrain and spawn
+/// points do not show.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut marks = marks(self);
@@ -22,13 +22,11 @@ impl fmt::Display for Layout {
         let mut marks = marks.into_iter().peekable();
         for (y, row) in self.rows().enumerate().rev() {
             let on_row = std::iter::from_fn(|| marks.next_if(|(pos, _)| pos.y == y as i32));
-            let line = glyphs::line(row, on_row.map(|(pos, mark)| (pos.x, mark)));
-            for (piece, separator) in line
-                .split(char::from(glyphs::BARRED))
-                .zip(std::iter::once("").chain(std::iter::repeat("+")))
-            {
-                write!(f, "{separator}{piece}")?;
-            }
+            f.write_str(&glyphs::line(
+                row,
+                glyphs::typed_glyph,
+                on_row.map(|(pos, mark)| (pos.x, mark)),
+            ))?;
             if y > 0 {
                 f.write_str("\n")?;
             }
@@ -114,6 +112,7 @@ fn read(
 ) -> Result<Map, FormatError> {
     let reader = Reader {
         legend,
+        terrains: &[],
         is_mark: &|glyph| matches!(glyph, 'S' | 'G' | '/' | 'a'..='f' | 'A'..='F'),
         or_else: "or use # . ~ + / (open door), ? (secret door), S, G, a-f (keys) or A-F (their doors)",
         max_side: MAX_SIDE,

@@ -16,6 +16,8 @@ pub enum Tile {
     Water = 2,
     /// A shut door: blocks sight but not walking.
     Door = 3,
+    /// Floor on which a solid spawn point stands: it blocks walking but not sight.
+    Solid = 4,
     /// A door that a game has opened. Generators leave doors shut.
     OpenDoor = 5,
     /// Part of the gate of a [`Lock`](crate::Lock).
@@ -27,7 +29,7 @@ pub enum Tile {
 }
 
 impl Tile {
-    /// Whether the tile is part of the level's ways: anything but wall and water. That includes
+    /// Whether the tile is part of the level's ways: anything but wall, water and solid things. That includes
     /// locked, secret and barred doors, because they can be opened; see [`Tile::blocks_movement`].
     #[inline]
     pub const fn is_walkable(self) -> bool {
@@ -43,7 +45,10 @@ impl Tile {
     /// Whether the tile hides what lies behind it.
     #[inline]
     pub const fn blocks_sight(self) -> bool {
-        !matches!(self, Self::Floor | Self::Water | Self::OpenDoor)
+        !matches!(
+            self,
+            Self::Floor | Self::Water | Self::Solid | Self::OpenDoor
+        )
     }
 
     /// Whether the tile is plainly a door: shut, open, locked or barred.

@@ -24,9 +24,12 @@ pub(crate) fn features(layout: &Layout) -> Result<(), Flaw> {
         free.then_some(tile).ok_or(Flaw::Overlap(pos))
     };
     let keys = layout.locks.iter().map(|lock| lock.key);
-    let spawns = layout.spawns.iter().map(|spawn| spawn.pos);
-    for pos in [start, goal].into_iter().chain(keys).chain(spawns) {
-        if claim(pos)? != Tile::Floor {
+    let needed = [start, goal]
+        .into_iter()
+        .chain(keys)
+        .map(|pos| (pos, Tile::Floor));
+    for (pos, or_else) in needed.chain(layout.spawns.iter().map(|spawn| (spawn.pos, Tile::Solid))) {
+        if ![Tile::Floor, or_else].contains(&claim(pos)?) {
             return Err(Flaw::NotOnFloor(pos));
         }
     }

@@ -97,7 +97,7 @@ pub struct Lock {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Spawn {
-    /// A walkable tile that holds no other spawn point, key, start or goal.
+    /// Floor, or [`Tile::Solid`](crate::Tile::Solid) if it blocks the way. It holds no other spawn point, key, start or goal.
     pub pos: IVec2,
     /// The name given in the recipe, such as `"goblin"`.
     pub tag: String,

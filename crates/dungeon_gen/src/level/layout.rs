@@ -8,7 +8,7 @@ use crate::{
     MAX_SIDE, MAX_TILES,
     error::Error,
     grid::{Grid, Tile, TileRect},
-    level::{Door, Lock, Passage, Room, Spawn},
+    level::{Door, Lock, Passage, Room, Spawn, TerrainLayer},
 };
 
 /// A grid of tiles with the rooms, locks and spawn points on it. (0, 0) is the bottom-left tile
@@ -23,6 +23,9 @@ pub struct Layout {
     pub(crate) rooms: Vec<Room>,
     pub(crate) locks: Vec<Lock>,
     pub(crate) spawns: Vec<Spawn>,
+    pub(crate) terrain: Option<Box<TerrainLayer>>,
+    /// The cell and the place in `spawns` of each solid one, in order. It is filled when the steps are over.
+    pub(crate) solids: Vec<(u32, u32)>,
 }
 
 impl Layout {
@@ -40,6 +43,8 @@ impl Layout {
             rooms: Vec::new(),
             locks: Vec::new(),
             spawns: Vec::new(),
+            terrain: None,
+            solids: Vec::new(),
         }
     }
 

@@ -7,7 +7,7 @@ use glam::IVec2;
 use crate::{
     error::{Error, Flaw},
     grid::Tile,
-    level::{Layout, check},
+    level::{Layout, Terrain, check},
 };
 
 /// A finished level: all its walkable tiles are connected by four-way moves, start and goal are
@@ -52,6 +52,7 @@ impl Map {
     pub(crate) fn checked(mut layout: Layout, seed: u64, floor: u32) -> Self {
         layout.rooms.shrink_to_fit();
         layout.spawns.shrink_to_fit();
+        layout.list_solids();
         Self {
             layout,
             seed,
@@ -85,7 +86,7 @@ impl Map {
     }
 
     /// Digs, builds or opens a door, and returns the tile that was there. Nothing stops an edit
-    /// from blocking the way.
+    /// from blocking the way. Terrain goes with its base tile.
     ///
     /// # Errors
     ///
@@ -97,10 +98,31 @@ impl Map {
         }
         let index = self.cell(pos);
         self.layout.grid[index] = tile;
+        // Otherwise lava that was drained would come back with the next water.
+        if matches!(tile, Tile::Wall | Tile::Floor | Tile::Water) && self.terrain_at(pos).is_none()
+        {
+            self.layout.mark_terrain(index, 0);
+        }
         if *self.originals.entry(index).or_insert(old) == tile {
             self.originals.remove(&index);
         }
         Ok(old)
+    }
+
+    /// Lays `terrain` at `pos`, with its [base tile](Terrain::tile), or leaves the tile bare. Returns the tile
+    /// that was there.
+    ///
+    /// # Errors
+    ///
+    /// If `pos` is off the map, or the map has [too many](crate::MAX_TERRAINS) kinds.
+    pub fn set_terrain(&mut self, pos: IVec2, terrain: Option<&Terrain>) -> Result<Tile, Error> {
+        let old = self.get(pos).ok_or(Flaw::OffMap(pos))?;
+        let number = terrain.map_or(Ok(0), |kind| self.layout.enter_terrain(kind))?;
+        self.layout.mark_terrain(self.cell(pos), number);
+        let tile = terrain
+            .map(Terrain::tile)
+            .filter(|&tile| (old, tile) != (Tile::Solid, Tile::Floor));
+        self.set_tile(pos, tile.unwrap_or(old))
     }
 
     /// The tile that was generated at `pos`, which is on the map.

@@ -5,7 +5,10 @@ mod features;
 mod layout;
 mod map;
 mod rooms;
+mod terrain;
 
 pub use features::{Door, Lock, Passage, Room, Spawn};
 pub use layout::Layout;
 pub use map::{Edit, Map};
+pub use terrain::Terrain;
+pub(crate) use terrain::TerrainLayer;

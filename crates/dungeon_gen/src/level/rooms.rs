@@ -75,7 +75,7 @@ impl Map {
         let after = |pos| match self.original(pos) {
             Tile::Door => Tile::Door,
             Tile::OpenDoor | Tile::Locked | Tile::Secret | Tile::Barred => Tile::OpenDoor,
-            Tile::Floor | Tile::Wall | Tile::Water => Tile::Floor,
+            Tile::Floor | Tile::Wall | Tile::Water | Tile::Solid => Tile::Floor,
         };
         let barred = self
             .openings(room)

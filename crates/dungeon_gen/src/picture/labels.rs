@@ -19,7 +19,7 @@ pub(super) struct Print {
     letters: [u8; SIDE / WIDTH],
 }
 
-/// Each room's name and tags along its top, and a note under the keys of optional locks.
+/// Each room's name and tags along its bottom, where least furniture is, and a note under the keys of optional locks.
 pub(super) fn labels(layout: &Layout) -> Vec<(IVec2, Print)> {
     let mut prints = Vec::new();
     let mut write = |middle: IVec2, tiles: i32, line: u8, text: &str| {
@@ -44,9 +44,19 @@ pub(super) fn labels(layout: &Layout) -> Vec<(IVec2, Print)> {
         .filter(|room| room.name.is_some() || !room.tags.is_empty())
     {
         let (middle, width) = (room.bounds.center(), room.bounds.size().x);
-        let top = (middle.y..room.bounds.max.y).rfind(|&y| room.contains(middle.with_y(y)));
-        for (text, line) in room.name.iter().chain([&room.tags.join(" ")]).zip(0..) {
-            write(middle.with_y(top.unwrap_or(middle.y)), width, line, text);
+        let bottom = (room.bounds.min.y..=middle.y).find(|&y| room.contains(middle.with_y(y)));
+        let (name, y) = (
+            room.name.as_deref().unwrap_or_default(),
+            bottom.unwrap_or(middle.y),
+        );
+        let tags: Vec<_> = room
+            .tags
+            .iter()
+            .map(String::as_str)
+            .filter(|tag| !name.starts_with(tag))
+            .collect();
+        for (text, line) in room.name.iter().chain([&tags.join(" ")]).zip(0..) {
+            write(middle.with_y(y), width, line, text);
         }
     }
     for lock in layout.locks().iter().filter(|lock| lock.optional) {

@@ -14,7 +14,8 @@ use crate::{
     art::{
         Figure, Sheet,
         colors::{SHADED, dye, flat_ink, highlight_ink},
-        sheet::side_by_side,
+        decor_indices, decor_ink,
+        sheet::{Cell, side_by_side},
         source::{CLEAR, Picture},
         terrain_index,
     },
@@ -66,6 +67,11 @@ pub(super) fn figures(layout: &Layout) -> impl Iterator<Item = (IVec2, Figure, &
     spawns.chain(secrets).chain(keys).chain(ends)
 }
 
+/// Such a spawn point is drawn with the tiles.
+fn is_furniture(layout: &Layout, pos: IVec2) -> bool {
+    layout.at(pos) == Tile::Solid && decor_indices(layout, pos)[1].is_some()
+}
+
 /// The letter that a lock's key has in a text map.
 pub(super) fn lock_name(lock: usize) -> &'static str {
     &"abcdef"[lock..=lock]
@@ -82,7 +88,9 @@ impl<'a> Scene<'a> {
             let sides = [steps[0], steps[2]].map(|other| (other - steps[1]).as_i8vec2().to_array());
             (steps[1], Mark::Route(sides))
         });
-        let figures = figures(layout).map(|(pos, figure, _)| (pos, Mark::Figure(figure)));
+        let figures = figures(layout)
+            .filter(|it| !is_furniture(layout, it.0))
+            .map(|(pos, figure, _)| (pos, Mark::Figure(figure)));
         let sheet = style.theme.sheet();
         let prints = if scale == Scale::TILESET {
             labels(layout)
@@ -173,20 +181,26 @@ impl<'a> Scene<'a> {
         let row = (0..self.layout.size().x as i32)
             .map(|x| terrain_index(self.layout, IVec2::new(x, y), self.seed));
         let mut cells: Vec<_> = row.map(cell).collect();
+        if self.layout.terrain.is_some() || !self.layout.solids.is_empty() {
+            for (cell, x) in cells.iter_mut().zip(0..) {
+                for index in decor_indices(self.layout, IVec2::new(x, y))
+                    .into_iter()
+                    .flatten()
+                {
+                    draw_over(
+                        cell.as_flattened_mut(),
+                        &self.sheet.cells[usize::from(index)],
+                    );
+                }
+            }
+        }
         for &(pos, mark) in marks {
             let inks = cells[pos.x as usize].as_flattened_mut();
             match mark {
                 Mark::Route(_) if self.layout.door(pos).is_some() => {}
                 Mark::Route(sides) => draw_route(inks, sides),
                 Mark::Print(print) => print.draw(&self.font, inks),
-                Mark::Figure(figure) => {
-                    let pairs = inks
-                        .iter_mut()
-                        .zip(cell(figure.index()).into_iter().flatten());
-                    pairs
-                        .filter(|&(_, top)| top != CLEAR)
-                        .for_each(|(ink, top)| *ink = top);
-                }
+                Mark::Figure(figure) => draw_over(inks, &cell(figure.index())),
                 Mark::Highlight(highlight) => {
                     inks.iter_mut()
                         .for_each(|ink| *ink = *ink & SHADED | highlight_ink(highlight as u8));
@@ -202,6 +216,13 @@ impl<'a> Scene<'a> {
         // Locks come in a pass of their own: a branch on each tile is as good as random.
         let shown = || tiles.chunks(step as usize).map(|run| run[0]);
         let mut blocks: Vec<u8> = shown().map(flat_ink).collect();
+        for (block, x) in blocks
+            .iter_mut()
+            .zip((0..).step_by(step as usize))
+            .filter(|_| self.layout.terrain.is_some())
+        {
+            *block = decor_ink(self.layout, IVec2::new(x, y)).unwrap_or(*block);
+        }
         if !self.layout.locks().is_empty() {
             for (x, _) in (0..).zip(shown()).filter(|&(_, tile)| tile == Tile::Locked) {
                 let lock = self.layout.lock_at(IVec2::new(x * step as i32, y));
@@ -227,6 +248,13 @@ impl<'a> Scene<'a> {
             .flat_map(|&ink| iter::repeat_n(ink, pixels as usize));
         line.collect::<Vec<_>>().repeat(pixels as usize)
     }
+}
+
+fn draw_over(inks: &mut [u8], picture: &Cell) {
+    let pairs = inks.iter_mut().zip(picture.as_flattened());
+    pairs
+        .filter(|&(_, &top)| top != CLEAR)
+        .for_each(|(ink, &top)| *ink = top);
 }
 
 /// Draws a golden line with dark edges from the middle of a tile to two of its sides.

@@ -21,6 +21,11 @@ const BUDGET: Budget = Budget {
     max_side: u32::MAX,
 };
 
+pub(super) const TILESET_SIZE: UVec2 = UVec2::new(
+    Sheet::SIZE,
+    Sheet::PICTURES as u32 / Sheet::COLUMNS * Sheet::TILE_SIZE,
+);
+
 /// Writes a map as a PNG, holding no more than one row of tiles in memory.
 ///
 /// [`Detail::Auto`](super::Detail::Auto) uses the tileset for up to 256x256 tiles.
@@ -39,13 +44,13 @@ pub fn write_png(
     encode(encoder(out, scene.size(), style.theme), scene.bands())
 }
 
-/// Writes a theme's [`Sheet`] as a PNG with a transparent background.
+/// Writes a theme's [`Sheet`], and below it the pictures of terrain and furniture, as a PNG with a transparent background.
 ///
 /// # Errors
 ///
 /// If `out` fails.
 pub fn write_tileset(out: impl Write, theme: Theme) -> Result<(), PictureError> {
-    let mut encoder = encoder(out, UVec2::splat(Sheet::SIZE), theme);
+    let mut encoder = encoder(out, TILESET_SIZE, theme);
     let alphas = (0..=CLEAR).map(|ink| if ink == CLEAR { 0 } else { 255 });
     encoder.set_trns(alphas.collect::<Vec<u8>>());
     encode(encoder, [theme.sheet().inks()])

@@ -13,7 +13,7 @@ use super::{
     scene::{figures, lock_name},
 };
 use crate::{
-    art::{Figure, Sheet, terrain_classes, terrain_index},
+    art::{Figure, Sheet, decor_indices, terrain_classes, terrain_index},
     grid::TileRect,
     level::Layout,
 };
@@ -56,6 +56,7 @@ pub fn write_tmx(
     if let Some(text) = tags
         .chain(vaults)
         .chain([tileset])
+        .chain(layout.terrains().iter().map(|kind| &*kind.name))
         .find(|text| !text.chars().all(is_xml))
     {
         return Err(PictureError::ControlCharacter(text.to_owned()));
@@ -81,12 +82,18 @@ pub fn write_tmx(
         "tilewidth" = TILE,
         "tileheight" = TILE,
         "infinite" = 0,
-        "nextlayerid" = 5,
+        "nextlayerid" = 6,
         "nextobjectid" = objects + 1
     );
     tmx.nest(map, |tmx| {
+        tmx.terrain_kinds()?;
         tmx.tileset(style, tileset)?;
-        tmx.terrain(seed)?;
+        tmx.layer(1, "terrain", |pos| gid(terrain_index(layout, pos, seed)))?;
+        if !layout.terrains().is_empty() {
+            tmx.layer(5, "cover", |pos| {
+                decor_indices(layout, pos)[0].map_or(0, gid)
+            })?;
+        }
         tmx.features()?;
         route.map_or(Ok(()), |route| tmx.route(&route))?;
         tmx.markers()
@@ -132,8 +139,8 @@ fn not_solid() -> BytesStart<'static> {
 }
 
 /// Tiled's number for a tile of the first tileset.
-fn gid(index: u8) -> usize {
-    usize::from(index) + 1
+fn gid(index: impl Into<usize>) -> usize {
+    index.into() + 1
 }
 
 struct Tmx<'a, W> {
@@ -175,21 +182,50 @@ impl<W: Write> Tmx<'_, W> {
         )
     }
 
+    /// Kinds that look alike are told apart by a property of the map for each, which lists its tiles.
+    fn terrain_kinds(&mut self) -> io::Result<()> {
+        let (layout, mut lists) = (
+            self.layout,
+            vec![String::new(); self.layout.terrains().len()],
+        );
+        if lists.is_empty() {
+            return Ok(());
+        }
+        for pos in layout.bounds().positions() {
+            if let Some(number) = layout.terrain_number_at(pos) {
+                lists[number] += &format!("{},{} ", pos.x, layout.size().y as i32 - 1 - pos.y);
+            }
+        }
+        self.nest(BytesStart::new("properties"), |tmx| {
+            layout
+                .terrains()
+                .iter()
+                .zip(lists)
+                .try_for_each(|(kind, list)| {
+                    tmx.leaf(tag!(
+                        "property",
+                        "name" = format!("terrain {}", kind.name),
+                        "value" = list.trim_end()
+                    ))
+                })
+        })
+    }
+
     fn tileset(&mut self, style: Style, image: &str) -> io::Result<()> {
         let tileset = tag!(
             "tileset",
-            "firstgid" = gid(0),
+            "firstgid" = gid(0u8),
             "name" = style.theme,
             "tilewidth" = TILE,
             "tileheight" = TILE,
-            "tilecount" = Sheet::TILES,
+            "tilecount" = Sheet::PICTURES,
             "columns" = Sheet::COLUMNS
         );
         let image = tag!(
             "image",
             "source" = image,
             "width" = Sheet::SIZE,
-            "height" = Sheet::SIZE
+            "height" = super::still::TILESET_SIZE.y
         );
         self.nest(tileset, |tmx| {
             tmx.leaf(image)?;
@@ -199,15 +235,15 @@ impl<W: Write> Tmx<'_, W> {
         })
     }
 
-    fn terrain(&mut self, seed: u64) -> io::Result<()> {
-        let (layout, size) = (self.layout, self.layout.size().as_ivec2());
-        let cells: Vec<String> = (0..=u8::MAX)
-            .map(|index| format!("{},", gid(index)))
-            .collect();
+    /// `gid_at` gives 0 for no tile.
+    fn layer(&mut self, id: u32, name: &str, gid_at: impl Fn(IVec2) -> usize) -> io::Result<()> {
+        let size = self.layout.size().as_ivec2();
+        let cells: Vec<String> = (0..=Sheet::PICTURES).map(|gid| format!("{gid},")).collect();
         let rows = |tmx: &mut Self| {
             for y in (0..size.y).rev() {
-                let indices = (0..size.x).map(|x| terrain_index(layout, IVec2::new(x, y), seed));
-                let row: String = indices.map(|index| &*cells[usize::from(index)]).collect();
+                let row: String = (0..size.x)
+                    .map(|x| &*cells[gid_at(IVec2::new(x, y))])
+                    .collect();
                 let row = if y == 0 {
                     row.trim_end_matches(',')
                 } else {
@@ -219,8 +255,8 @@ impl<W: Write> Tmx<'_, W> {
         };
         let layer = tag!(
             "layer",
-            "id" = 1,
-            "name" = "terrain",
+            "id" = id,
+            "name" = name,
             "width" = size.x,
             "height" = size.y
         );
@@ -281,10 +317,12 @@ impl<W: Write> Tmx<'_, W> {
                 let kind = match figure {
                     Figure::Start | Figure::Goal | Figure::Secret => name,
                     Figure::Key(_) => "key",
+                    _ if tmx.layout.solid_at(pos).is_some() => "solid",
                     _ => "spawn",
                 };
                 let mut object = tmx.object(kind, name, pos);
-                object.push_attribute(("gid", &*gid(figure.index()).to_string()));
+                let picture = decor_indices(tmx.layout, pos)[1].unwrap_or(figure.index().into());
+                object.push_attribute(("gid", &*gid(picture).to_string()));
                 tmx.leaf(with_size(object, IVec2::ONE))
             })
         })

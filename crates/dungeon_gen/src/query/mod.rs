@@ -1,4 +1,4 @@
-//! What a game asks of a map: paths, distances, sight, regions, autotile masks and wall rectangles.
+//! What a game asks of a map: paths, distances, sight, rays, regions, autotile masks and wall shapes.
 //!
 //! Each query is a method of [`Layout`](crate::Layout), and so of every map, draft and replay.
 //!
@@ -17,9 +17,12 @@
 //! their memory, and take the game's own rule as a closure of position and tile.
 
 mod chambers;
+mod costs;
 mod distance;
 mod masks;
+mod motion;
 mod moves;
+mod outlines;
 mod path;
 mod rectangles;
 mod regions;
@@ -30,7 +33,9 @@ mod tests;
 
 use glam::IVec2;
 
+pub use costs::{CostField, CostFinder};
 pub use distance::DistanceField;
+pub use motion::{Hit, Slide};
 pub use moves::Moves;
 pub use path::Pathfinder;
 pub use regions::{Region, RegionKind, Regions};
@@ -55,8 +60,21 @@ pub fn passable(_: IVec2, tile: Tile) -> bool {
     !tile.blocks_movement()
 }
 
-/// The usual rule for sight: walls and shut doors block it.
+/// The usual rule for sight: walls and shut doors block it. [`Layout::opacity`](crate::Layout::opacity)
+/// adds terrain.
 #[inline]
 pub fn opaque(_: IVec2, tile: Tile) -> bool {
     tile.blocks_sight()
+}
+
+/// The usual rule for bodies: all that [blocks movement](Tile::blocks_movement).
+#[inline]
+pub fn solid(_: IVec2, tile: Tile) -> bool {
+    tile.blocks_movement()
+}
+
+/// The usual rule for what flies: as [`solid`], but it crosses water, and so pits and lava.
+#[inline]
+pub fn solid_in_flight(_: IVec2, tile: Tile) -> bool {
+    tile.blocks_movement() && tile != Tile::Water
 }

@@ -151,6 +151,10 @@ impl StepTable {
         self.marks[self.numbering.checked_cell(pos)?].checked_sub(self.base)
     }
 
+    pub fn cell(&self, pos: IVec2) -> usize {
+        self.numbering.cell(pos)
+    }
+
     /// The legal moves from `pos` to tiles one step nearer to where the search began, straight ones
     /// first.
     #[inline]

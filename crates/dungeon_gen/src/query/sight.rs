@@ -197,7 +197,7 @@ fn place(window: TileRect, pos: IVec2) -> usize {
 }
 
 impl Layout {
-    /// What can be seen from `origin` within `radius`, when walls and shut doors block sight. See
+    /// What can be seen from `origin` within `radius`, when walls, shut doors and terrain block sight. See
     /// [`FieldOfView`] for other rules and for repeated use.
     ///
     /// # Errors
@@ -205,7 +205,7 @@ impl Layout {
     /// If `origin` is off the map or in a wall.
     pub fn field_of_view(&self, origin: IVec2, radius: u32) -> Result<FieldOfView, QueryError> {
         let mut view = FieldOfView::default();
-        view.compute(self, origin, radius, super::opaque)?;
+        view.compute(self, origin, radius, self.opacity())?;
         Ok(view)
     }
 }

@@ -1,5 +1,6 @@
 //! A size and a list of steps, for one floor or many.
 
+mod designs;
 mod floors;
 mod order;
 mod presets;
@@ -12,7 +13,7 @@ use runner::Runner;
 use crate::{
     draft::Replay,
     error::Error,
-    level::{Layout, Map},
+    level::{Layout, Map, Terrain},
     steps::{Ends, Step},
 };
 
@@ -27,6 +28,9 @@ pub struct Recipe {
     /// What is done to the solid rock, in order. Without an [`Ends`] step, start and goal go to a
     /// farthest pair just before the first step that needs them, or last of all.
     pub steps: Vec<Step>,
+    /// The kinds of terrain that steps and drawings may name, besides or instead of the
+    /// [built-in](Terrain::BUILT_IN) ones.
+    pub terrain: Vec<Terrain>,
 }
 
 impl Default for Recipe {
@@ -45,6 +49,7 @@ impl Recipe {
         Self {
             size: UVec2::new(width, height),
             steps: Vec::new(),
+            terrain: Vec::new(),
         }
     }
 
@@ -59,6 +64,13 @@ impl Recipe {
     #[must_use]
     pub fn with_step(mut self, step: impl Into<Step>) -> Self {
         self.steps.push(step.into());
+        self
+    }
+
+    /// Declares a kind of terrain.
+    #[must_use]
+    pub fn with_terrain(mut self, terrain: Terrain) -> Self {
+        self.terrain.push(terrain);
         self
     }
 
@@ -77,7 +89,7 @@ impl Recipe {
             Some(Step::Ends(ends)) => Some(ends.clone()),
             Some(_) => None,
             None => Some(match self.steps.first() {
-                Some(Step::Drawing(drawing)) => Ends::at(drawing.ends()),
+                Some(Step::Drawing(drawing)) => Ends::at(drawing.ends(&self.terrain)),
                 _ => Ends::FARTHEST,
             }),
         }
@@ -123,7 +135,9 @@ impl Recipe {
     ///
     /// If there is no such step, or a step up to it fails.
     pub fn generate_until(&self, seed: u64, step: &str) -> Result<Layout, Error> {
-        Ok(Runner::new(self)?.stop_after(seed, step)?.layout)
+        let mut layout = Runner::new(self)?.stop_after(seed, step)?.layout;
+        layout.list_solids();
+        Ok(layout)
     }
 
     /// As [`Recipe::generate_until`], with a replay of the steps that ran.

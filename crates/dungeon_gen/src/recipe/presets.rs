@@ -5,9 +5,8 @@ use crate::{
     error::Error,
     recipe::Recipe,
     steps::{
-        Accretion, Amount, Automaton, Bsp, Connect, ConnectMethod, Corridors, Doors, Drunkard, End,
-        Ends, Lakes, Link, Loops, Maze, MazeMethod, Noise, Odds, Plan, PlanRoom, Prune, Quest,
-        RoomShape, Rooms, Smooth, Spawns, Step, Vault, Way,
+        Accretion, Amount, Automaton, Bsp, Connect, ConnectMethod, Corridors, Doors, Drunkard,
+        Ends, Lakes, Loops, Maze, MazeMethod, Noise, Prune, Rooms, Smooth, Step,
     },
 };
 
@@ -36,7 +35,7 @@ impl Recipe {
         })
     }
 
-    fn blank() -> Self {
+    pub(super) fn blank() -> Self {
         Self::new(Self::DEFAULT_SIZE.x, Self::DEFAULT_SIZE.y)
     }
 
@@ -119,156 +118,4 @@ impl Recipe {
             .with_step(Lakes::default())
             .with_step(Doors::new(0.7))
     }
-
-    /// A castle of loops, locks and keys, with a short cut back, a treasury and a secret room.
-    pub fn keep() -> Self {
-        let guards = Spawns {
-            only: vec!["guarded".into(), "throne".into()],
-            per_room: true,
-            ..monsters(1, 3)
-        };
-        Self::blank()
-            .with_step(Quest::default())
-            .with_step(ends("gate", "throne"))
-            .with_step(loot("chest", "treasure", 1, 2))
-            .with_step(loot("gem", "secret", 1, 1))
-            .with_step(guards)
-    }
-
-    /// A roguelite floor: a safe start, 6 to 10 fights, a shop, a locked treasure room, a secret room,
-    /// and a drawn boss room that holds the exit.
-    pub fn arena() -> Self {
-        let fight = |name| {
-            PlanRoom::new(name)
-                .with_tag("combat")
-                .with_shape(RoomShape::Any)
-        };
-        let lairs =
-            LAIRS.map(|(name, rows)| Vault::new(name, rows.join("\n")).with_marker('B', "boss"));
-        let rooms = [
-            PlanRoom::new("start").with_tag("safe").with_size(5, 7),
-            fight("fight").with_size(7, 13).with_count(4, 6),
-            fight("skirmish").with_size(7, 11).with_count(2, 4),
-            PlanRoom::new("shop").with_tag("safe").with_size(5, 7),
-            PlanRoom::new("treasure")
-                .with_size(5, 7)
-                .with_shape(RoomShape::Cross),
-            PlanRoom::new("secret").with_size(3, 5),
-            PlanRoom {
-                templates: LAIRS.map(|it| it.0.into()).into(),
-                ..PlanRoom::new("boss")
-            },
-        ];
-        let links = [
-            Link::new("start", "boss").through("fight"),
-            Link::new("fight", "skirmish"),
-            Link::new("combat", "shop"),
-            Link::new("combat", "treasure").by(Way::locked("combat")),
-            Link::new("combat", "secret").by(Way::Secret),
-        ];
-        Self::blank()
-            .with_step(Plan {
-                templates: lairs.into(),
-                shrink: true,
-                ..Plan::new(rooms, links)
-            })
-            .with_step(ends("start", "boss"))
-            .with_step(loot("potion", "shop", 1, 3))
-            .with_step(loot("chest", "treasure", 1, 1))
-            .with_step(loot("gem", "secret", 1, 1))
-            .with_step(Spawns {
-                only: vec!["combat".into()],
-                per_room: true,
-                ..monsters(2, 4)
-            })
-    }
 }
-
-fn ends(start: &str, goal: &str) -> Ends {
-    Ends {
-        start: End::room(start),
-        goal: End::room(goal),
-    }
-}
-
-fn loot(tag: &str, room: &str, least: u32, most: u32) -> Spawns {
-    Spawns {
-        only: vec![room.into()],
-        ..Spawns::new(tag, Amount::Between(least, most))
-    }
-}
-
-/// Worse ones come with depth.
-fn monsters(least: u32, most: u32) -> Spawns {
-    let table = vec![
-        Odds {
-            max_floor: Some(4),
-            ..Odds::new("slime", 3)
-        },
-        Odds::new("bat", 2),
-        Odds {
-            min_floor: 1,
-            ..Odds::new("skeleton", 3)
-        },
-        Odds {
-            min_floor: 3,
-            ..Odds::new("ghost", 2)
-        },
-    ];
-    Spawns {
-        table,
-        ..Spawns::new("monster", Amount::Between(least, most))
-    }
-}
-
-/// The boss rooms of `arena`. Their doorways leave room for `widen`.
-#[rustfmt::skip]
-const LAIRS: [(&str, &[&str]); 4] = [
-    ("pillared hall", &[
-        "  #########",
-        " ##...G...##",
-        "##.........##",
-        "#..#.....#..#",
-        "#.....B.....#",
-        "#...........#",
-        "#..#.....#..#",
-        "#...........#",
-        "##.........##",
-        " ##.......##",
-        "  ##+++++##",
-    ]),
-    ("moated throne", &[
-        "###############",
-        "#~~~~..G..~~~~#",
-        "#~~~.......~~~#",
-        "#~~~...B...~~~#",
-        "#~~~~.....~~~~#",
-        "#..~~~...~~~..#",
-        "#.............#",
-        "#.#.........#.#",
-        "#.............#",
-        "#...#.....#...#",
-        "#####+++++#####",
-    ]),
-    ("cistern", &[
-        "###########",
-        "#~~..G..~~#",
-        "#~.......~#",
-        "#..#...#..#",
-        "+.........+",
-        "+....B....+",
-        "+.........+",
-        "#..#...#..#",
-        "#~.......~#",
-        "#~~.....~~#",
-        "###+++++###",
-    ]),
-    // For the smallest maps.
-    ("den", &[
-        "#######",
-        "+..G..+",
-        "+..B..+",
-        "+.....+",
-        "#+++++#",
-    ]),
-];

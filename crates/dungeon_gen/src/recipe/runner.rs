@@ -5,11 +5,11 @@ use glam::UVec2;
 
 use super::{Recipe, order};
 use crate::{
-    MAX_LAYOUTS, MAX_SPAWNS, MAX_STEPS,
+    MAX_LAYOUTS, MAX_SPAWNS, MAX_STEPS, MAX_TERRAINS,
     draft::{Brief, Draft, Recorder, Zoom, too_many_spawns},
     error::{Error, Flaw, StepError},
     grid::TileRect,
-    level::{Layout, check},
+    level::{Layout, Terrain, check},
     rng::Rng,
     steps::{Amount, Ends, EndsUse, Scale, Step, Turn, is_stroll, lengthen_walk},
 };
@@ -56,12 +56,20 @@ impl Runner {
         }
         order::check(&recipe.steps)?;
         let has_ends = recipe.steps.iter().any(places_ends);
-        let Recipe { size, steps } = match ends.or_else(|| recipe.ends().filter(|_| !has_ends)) {
+        check_terrain(&recipe.terrain)?;
+        let Recipe {
+            size,
+            steps,
+            terrain,
+        } = match ends.or_else(|| recipe.ends().filter(|_| !has_ends)) {
             Some(ends) => recipe.clone().with_ends(ends),
             None => recipe.clone(),
         };
         let runner = Self {
-            brief: brief(&steps),
+            brief: Brief {
+                terrains: terrain.into(),
+                ..brief(&steps)
+            },
             goal_area: None,
             size,
             steps,
@@ -160,7 +168,9 @@ impl Runner {
         }
         let last_to_dig = attempt.order.iter().rfind(|&&place| {
             let contract = self.steps[place].contract();
-            contract.moves_walls && (attempt.is_first || contract.turn != Turn::Trim)
+            contract.moves_walls
+                && contract.turn != Turn::People
+                && (attempt.is_first || contract.turn != Turn::Trim)
         });
         for &place in attempt.order {
             let step = &self.steps[place];
@@ -289,6 +299,24 @@ impl Runner {
         let (place, cause) = culprit.unwrap_or((place, cause));
         order::blame(&self.steps, place, cause)
     }
+}
+
+fn check_terrain(kinds: &[Terrain]) -> Result<(), Error> {
+    if kinds.len() > MAX_TERRAINS {
+        return Err(Flaw::TooManyTerrains.into());
+    }
+    kinds
+        .iter()
+        .enumerate()
+        .try_for_each(|(place, Terrain { name, cost, .. })| match cost {
+            0 => Err(Error::Terrain(format!(
+                "`{name:.64}` costs 0; use 1 to 255, or `blocks_walking`"
+            ))),
+            _ if kinds[..place].iter().any(|other| other.name == *name) => Err(Error::Terrain(
+                format!("`{name:.64}` is declared twice; keep one"),
+            )),
+            _ => Ok(()),
+        })
 }
 
 fn brief(steps: &[Step]) -> Brief {

@@ -63,6 +63,8 @@ pub struct Contract {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Turn {
     Dig,
+    /// Terrain and solid things, which need the ways as wide as they will be.
+    Block,
     /// Ends and doors, which need the finished walls.
     Fit,
     Lock,
@@ -149,6 +151,19 @@ impl Contract {
         moves_walls: false,
         ..Self::DIGS.keeping_connected()
     };
+
+    /// It takes floor but spoils no way, and is best done before the ends are placed. One that goes by tags
+    /// has to wait for those.
+    pub(crate) const fn blocking(goes_by_tags: bool) -> Self {
+        let contract = Self::DIGS
+            .keeping_connected()
+            .using_ends(EndsUse::AvoidsPinned);
+        contract.in_turn(if goes_by_tags {
+            Turn::People
+        } else {
+            Turn::Block
+        })
+    }
 
     /// Runs only once start and goal are placed. A recipe with no `ends` step gets them before it.
     #[must_use]

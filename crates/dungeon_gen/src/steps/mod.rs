@@ -3,22 +3,28 @@
 //! | To | Use |
 //! |---|---|
 //! | start a map | [`Automaton`], [`Noise`], [`Bsp`], [`Accretion`], [`Drawing`], [`Plan`], [`Quest`] (only as the first step) |
-//! | dig into it | [`Maze`], [`Rooms`], [`Corridors`], [`Drunkard`], [`Vaults`] |
+//! | dig into it | [`Maze`], [`Rooms`], [`Corridors`], [`Drunkard`], [`Vaults`], [`Area`] |
 //! | reshape it | [`Smooth`], [`Step::Rim`], [`Connect`], [`Loops`], [`Prune`], [`Widen`], [`Step::Diagonals`], [`Lakes`] |
-//! | furnish it | [`Doors`], [`Ends`], [`Locks`], [`TagRooms`], [`Spawns`] |
+//! | spread terrain | [`Patches`], [`Rivers`], [`Cover`] |
+//! | furnish it | [`Furniture`], [`Doors`], [`Ends`], [`Locks`], [`TagRooms`], [`Spawns`] |
 //!
 //! Steps leave the outermost ring solid, and leave vaults, ends, keys and spawn points alone.
 
+mod area;
 mod carve;
 mod common;
 mod contract;
 mod custom;
 mod furnish;
+mod ground;
+#[cfg(feature = "serde")]
+pub(crate) mod list;
 mod plan;
 #[cfg(feature = "serde")]
 mod registry;
 mod shape;
 
+pub use area::Area;
 pub use carve::{
     Accretion, Automaton, Bsp, Corridors, Drawing, Drunkard, Maze, MazeMethod, Noise, Rooms,
 };
@@ -27,10 +33,12 @@ pub(crate) use common::{is_stroll, lengthen_walk};
 pub use contract::Contract;
 pub(crate) use contract::{EndsUse, RoomsAfter, Scale, Turn};
 pub use custom::{Custom, CustomStep};
-pub use furnish::{Doors, End, Ends, Locks, Odds, Pick, Place, Seal, Spawns, TagRooms, Vaults};
+pub use furnish::{
+    Doors, End, Ends, Fit, Furniture, Locks, Odds, Pick, Place, Seal, Spawns, TagRooms, Vaults,
+};
+pub use ground::{Cover, Patches, Rivers};
 pub use plan::{Link, Plan, PlanRoom, Quest, RoomShape, Way};
-#[cfg(feature = "serde")]
-pub(crate) use registry::ReadStep;
+
 #[cfg(feature = "serde")]
 pub use registry::StepRegistry;
 pub use shape::{Connect, Lakes, Loops, Prune, Smooth, Widen};
@@ -42,6 +50,15 @@ impl<T: CustomStep> From<T> for Step {
     fn from(step: T) -> Self {
         Self::Custom(Custom::new(step))
     }
+}
+
+/// Each of `steps`, with those of an area in its place.
+pub(crate) fn flattened(steps: &mut [Step]) -> Vec<&mut Step> {
+    let each = steps.iter_mut().flat_map(|step| match step {
+        Step::Area(area) => flattened(&mut area.steps),
+        other => vec![other],
+    });
+    each.collect()
 }
 
 /// Declares [`Step`] and all that is the same for each step with parameters.
@@ -124,5 +141,6 @@ steps! {
     Corridors "corridors", Bsp "bsp", Drunkard "drunkard", Accretion "accretion",
     Connect "connect", Loops "loops", Prune "prune", Widen "widen", Lakes "lakes",
     Vaults "vaults", Doors "doors", Ends "ends", Locks "locks", Spawns "spawns", Drawing "drawing",
-    Plan "plan", Quest "quest", TagRooms "tag_rooms",
+    Plan "plan", Quest "quest", TagRooms "tag_rooms", Area "area", Patches "patches",
+    Cover "cover", Rivers "rivers", Furniture "furniture",
 }

@@ -108,7 +108,7 @@ fn mistakes_get_a_place_and_what_would_work() {
         ),
         (
             "(sise: (3, 3))",
-            "line 1, column 2: there is no field `sise`; use one of version, size, steps",
+            "line 1, column 2: there is no field `sise`; use one of version, size, terrain, steps",
         ),
         (
             "(steps: [rim()])",

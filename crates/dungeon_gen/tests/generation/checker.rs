@@ -17,7 +17,10 @@ pub fn scattered_presets() -> impl Iterator<Item = (&'static str, Recipe)> {
 }
 
 pub fn is_open(layout: &Layout, pos: IVec2) -> bool {
-    !matches!(layout.get(pos), None | Some(Tile::Wall | Tile::Water))
+    !matches!(
+        layout.get(pos),
+        None | Some(Tile::Wall | Tile::Water | Tile::Solid)
+    )
 }
 
 pub fn open_tiles(layout: &Layout) -> impl Iterator<Item = IVec2> + Clone {
@@ -101,6 +104,13 @@ pub fn assert_valid(map: &Map, recipe: &Recipe) {
     assert_eq!(map.size(), recipe.size, "{}", context());
     let keys = map.locks().iter().map(|lock| lock.key);
     let spawns = map.spawns().iter().map(|spawn| spawn.pos);
+    let (solids, spawns): (Vec<_>, Vec<_>) =
+        spawns.partition(|&pos| map.get(pos) == Some(Tile::Solid));
+    let blocked = map.tiles().filter(|it| it.1 == Tile::Solid);
+    assert_eq!(blocked.count(), solids.len(), "{}", context());
+    for pos in solids {
+        assert_eq!(map.spawns()[map.solid_at(pos).unwrap()].pos, pos);
+    }
     let mut taken = HashSet::new();
     for pos in [map.start(), map.goal()]
         .into_iter()

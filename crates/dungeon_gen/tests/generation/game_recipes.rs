@@ -42,7 +42,17 @@ pub fn game_recipe(rng: &mut Rng) -> Recipe {
         ),
         ..Spawns::new("orc", Amount::Density(0.015))
     };
-    let options: [(f32, Step); 9] = [
+    let barrels = Spawns {
+        solid: true,
+        ..Spawns::new("barrel", Amount::Density(0.03))
+    };
+    let tables = Furniture::new("xx", pick(rng, &[Fit::Wall, Fit::Rows, Fit::Middle]))
+        .with_solid('x', "table");
+    let river = Rivers {
+        kind: pick(rng, &[None, Some("lava".into())]),
+        ..Rivers::default()
+    };
+    let options: [(f32, Step); 13] = [
         (0.25, Loops::default().into()),
         (0.15, Prune { share: 0.5 }.into()),
         (
@@ -54,7 +64,14 @@ pub fn game_recipe(rng: &mut Rng) -> Recipe {
         ),
         (0.1, Step::Diagonals),
         (0.25, Lakes::default().into()),
+        (0.15, river.into()),
         (0.35, vaults.into()),
+        (
+            0.3,
+            Patches::new(pick(rng, &["mud", "thicket", "pit"])).into(),
+        ),
+        (0.2, tables.into()),
+        (0.2, barrels.into()),
         (
             0.6,
             Locks {
@@ -77,7 +94,7 @@ pub fn game_recipe(rng: &mut Rng) -> Recipe {
         && width * height > 2000
         && !steps
             .iter()
-            .any(|step| ["lakes", "widen"].contains(&step.name()));
+            .any(|step| ["lakes", "rivers", "widen"].contains(&step.name()));
     if is_roomy && rng.chance(0.5) {
         let seal =
             pick(rng, &[None, Some(Seal::Secret), Some(Seal::Locked)]).filter(|_| name == "rooms");

@@ -18,3 +18,4 @@ mod replays;
 mod roles;
 mod statistics;
 mod steps;
+mod terrain;

@@ -29,6 +29,10 @@ pub fn judge(map: &Map, recipe: &Recipe) -> Verdict {
     judge.ends()?;
     recipe.steps.iter().try_for_each(|step| match step {
         Step::Spawns(step) => judge.spawns(step),
+        Step::Furniture(step) => step.legend.values().try_for_each(|symbol| match symbol {
+            dungeon_gen::Symbol::Solid(tag) => judge.solids(tag),
+            _ => Ok(()),
+        }),
         Step::Vaults(step) => judge.vaults(step),
         Step::Doors(_) => judge.doors(),
         Step::TagRooms(step) => judge.tags(step),
@@ -57,6 +61,28 @@ impl Judge<'_> {
 
     fn is_planned(&self) -> bool {
         ["plan", "quest"].contains(&self.recipe.steps[0].name())
+    }
+
+    /// Each can be walked up to, and stands at no door.
+    fn solids(&self, tag: &str) -> Verdict {
+        let map = self.map;
+        let mut points = map
+            .spawns()
+            .iter()
+            .filter(|it| it.tag == tag && !self.in_vault(it.pos));
+        points.try_for_each(|it| {
+            let is_door = |side: &IVec2| {
+                map.get(it.pos + side)
+                    .is_some_and(|tile| tile.is_door() || tile == Tile::Secret)
+            };
+            require(
+                map.get(it.pos) == Some(Tile::Solid) && exits(map, it.pos) > 0,
+                || format!("solid out of reach {}", it.pos),
+            )?;
+            require(!SIDES.iter().any(is_door), || {
+                format!("solid at a door {}", it.pos)
+            })
+        })
     }
 
     fn secrets(&self) -> Verdict {
@@ -265,6 +291,12 @@ impl Judge<'_> {
         {
             return Ok(());
         }
+        // The floor that furniture keeps free does not show on the map.
+        let keeps_floor =
+            |step: &Step| matches!(step, Step::Furniture(it) if it.drawing.contains('.'));
+        if self.recipe.steps.iter().any(keeps_floor) {
+            return Ok(());
+        }
         if own == Ends::FARTHEST && map.floor() > 0 {
             let is_stroll = self.has_longer(&open_tiles(map).collect(), steps * 5 / 3);
             return require(!is_stroll || map.size().min_element() < 16, || {
@@ -318,6 +350,9 @@ impl Judge<'_> {
             })
             .map(|it| it.pos)
             .collect();
+        if step.solid {
+            self.solids(&step.tag)?;
+        }
         let (least, most) = match step.amount {
             Amount::Count(count) => (count, count),
             Amount::Between(least, most) => (least, most),
@@ -352,7 +387,18 @@ impl Judge<'_> {
         let steps: HashMap<_, _> = walk(map, map.start(), |_| true).into_iter().collect();
         points.iter().enumerate().try_for_each(|(n, &pos)| {
             let range = step.min_distance..=step.max_distance.unwrap_or(u32::MAX);
-            require(range.contains(&steps[&pos]), || "spawn distance".into())?;
+            let beside = || {
+                SIDES
+                    .iter()
+                    .filter_map(|side| steps.get(&(pos + side)))
+                    .min()
+                    .unwrap()
+                    + 1
+            };
+            require(
+                range.contains(&steps.get(&pos).copied().unwrap_or_else(beside)),
+                || "spawn distance".into(),
+            )?;
             let is_apart = points[..n]
                 .iter()
                 .all(|other| other.chebyshev_distance(pos) >= step.spacing);

@@ -4,7 +4,8 @@
 use std::cell::Cell;
 
 use dungeon_gen::{
-    CustomStep, Draft, Error, Flaw, IVec2, Recipe, Rng, Step, StepError, Tile, TileRect, steps::*,
+    CustomStep, Draft, Error, Flaw, IVec2, Recipe, Rng, Step, StepError, Terrain, Tile, TileRect,
+    steps::*,
 };
 use proptest::{
     collection::vec,
@@ -45,6 +46,10 @@ fn end() -> impl Strategy<Value = End> {
         at,
         select(vec!["lair", "shrine"]).prop_map(End::room)
     ]
+}
+
+fn kind() -> impl Strategy<Value = String> {
+    select(vec!["mud", "thicket", "lava", "pit", "crystal"]).prop_map(String::from)
 }
 
 fn vault() -> impl Strategy<Value = Vault> {
@@ -103,13 +108,18 @@ fn step() -> impl Strategy<Value = Step> {
         2 => (amount(), number(30), number(5)).prop_map(|(amount, min_detour, max_length)| Loops { amount, min_detour, max_length }.into()),
         2 => share().prop_map(|share| Prune { share }.into()),
         2 => number(4).prop_map(|width| Widen { width }.into()),
-        2 => (amount(), sizes()).prop_map(|(amount, (min_size, max_size))| Lakes { amount, min_size, max_size }.into()),
+        2 => (amount(), sizes(), option::of(kind())).prop_map(|(amount, (min_size, max_size), kind)| Lakes { amount, min_size, max_size, kind }.into()),
+        2 => (amount(), sizes(), kind()).prop_map(|(amount, (min_size, max_size), kind)| Patches { amount, min_size, max_size, ..Patches::new(kind) }.into()),
+        1 => (number(3), kind()).prop_map(|(margin, kind)| Cover { margin, ..Cover::new(kind) }.into()),
+        1 => (number(3), number(5), option::of(kind())).prop_map(|(count, width, kind)| Rivers { count, width, kind, ..Rivers::default() }.into()),
+        2 => (select(vec!["x", "xx\n..", "x~x", "#x\nx"]), select(vec![Fit::Wall, Fit::Corner, Fit::Rows, Fit::Middle, Fit::Anywhere]), number(30)).prop_map(|(drawing, fit, most)| Furniture { most, ..Furniture::new(drawing, fit).with_solid('x', "table") }.into()),
+        1 => (number(30), number(20), number(3), number(3), vec(select(Step::built_in()), 1..3)).prop_map(|(width, height, entrances, clearing, steps)| Area { entrances, clearing, ..Area::new(width, height, steps) }.into()),
         2 => (vec(vault(), 1..3), amount(), flag(), flag()).prop_map(|(vaults, amount, rotate, mirror)| Vaults { vaults, amount, rotate, mirror, ..Vaults::default() }.into()),
         1 => share().prop_map(|share| Doors::new(share).into()),
         2 => (end(), end()).prop_map(|(start, goal)| Ends { start, goal }.into()),
         3 => number(6).prop_map(|count| Locks { count }.into()),
-        2 => (amount(), select(places), number(5), number(9), option::of(number(60))).prop_map(
-            |(amount, place, spacing, min_distance, max_distance)| Spawns { tag: "x".into(), amount, place, spacing, min_distance, max_distance, ..Spawns::default() }.into()
+        2 => (amount(), select(places), number(5), number(9), option::of(number(60)), flag()).prop_map(
+            |(amount, place, spacing, min_distance, max_distance, solid)| Spawns { tag: "x".into(), solid, amount, place, spacing, min_distance, max_distance, ..Spawns::default() }.into()
         ),
     ]
 }
@@ -119,6 +129,11 @@ fn recipe() -> impl Strategy<Value = Recipe> {
     let preset = option::weighted(0.8, select(Recipe::PRESETS.to_vec()));
     (preset, side(), side(), vec(step(), 0..5)).prop_map(|(preset, width, height, steps)| {
         let base = preset.map_or(Recipe::new(0, 0), |name| Recipe::preset(name).unwrap());
+        let base = base.with_terrain(Terrain {
+            blocks_walking: true,
+            blocks_sight: true,
+            ..Terrain::new("crystal")
+        });
         // The judge tells the steps' points apart by their tags.
         let tagged = steps.into_iter().enumerate().map(|(n, step)| match step {
             Step::Spawns(step) => Spawns {
@@ -151,7 +166,8 @@ fn any_recipe_of_a_game_gives_a_map_that_keeps_every_promise() {
         let recipe = game_recipe(&mut Rng::new(seed));
         let map = recipe.generate_floor(seed, floor).unwrap();
         assert_valid(&map, &recipe);
-        assert_eq!(judge(&map, &recipe), Ok(()), "{recipe:?}\n{map}");
+        judge(&map, &recipe)
+            .map_err(|what| TestCaseError::fail(format!("{what}: {recipe:?}\n{map}")))?;
         let (recorded, replay) = recipe.record(seed, floor).unwrap();
         let mut playback = replay.play();
         playback.seek(usize::MAX, |_| {});
@@ -177,7 +193,9 @@ fn any_recipe_gives_a_valid_map_or_an_error() {
                         .iter()
                         .any(|step| ["scribble", "drawing"].contains(&step.name()))
                     {
-                        assert_eq!(judge(&map, &recipe), Ok(()), "{map}");
+                        judge(&map, &recipe).map_err(|what| {
+                            TestCaseError::fail(format!("{what}: {recipe:?}\n{map}"))
+                        })?;
                     }
                     let (recorded, replay) = recipe.record(seed, floor).unwrap();
                     let mut playback = replay.play();

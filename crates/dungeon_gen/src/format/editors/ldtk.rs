@@ -92,12 +92,13 @@ fn sketch<'a>(
                 value == 0,
             ));
         }
-        cells.extend(
-            layer
-                .grid_tiles
-                .iter()
-                .map(|tile| (to_tile(pair(&tile.px, |it| it as f32)), meaning, false)),
-        );
+        cells.extend(layer.grid_tiles.iter().map(|tile| {
+            (
+                to_tile(pair(&tile.px, |it| it as f32)),
+                meaning.clone(),
+                false,
+            )
+        }));
     }
     for (pos, symbol, _) in cells
         .into_iter()

@@ -12,7 +12,7 @@ use std::{io, path::Path};
 use super::{FormatError, Problem};
 use crate::{
     recipe::Recipe,
-    steps::{Plan, Step, Vault, Vaults},
+    steps::{Plan, Step, Vault, Vaults, flattened},
 };
 
 /// Gives the bytes of a file.
@@ -35,7 +35,7 @@ impl Recipe {
         mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<(), FormatError> {
         let mut steps = self.steps.clone();
-        for step in &mut steps {
+        for step in flattened(&mut steps) {
             if let Step::Vaults(Vaults { vaults, .. })
             | Step::Plan(Plan {
                 templates: vaults, ..

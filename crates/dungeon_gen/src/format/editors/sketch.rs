@@ -7,6 +7,7 @@ use glam::{IVec2, Vec2};
 use crate::{
     drawing::Symbol,
     grid::{SIDES, TileRect},
+    level::Terrain,
     steps::Vault,
 };
 
@@ -36,7 +37,7 @@ impl<'a> Sketch<'a> {
     pub fn meaning(&mut self, names: &[&str]) -> Option<Symbol> {
         let own = names
             .iter()
-            .find_map(|&name| self.wording.names.get(name).copied());
+            .find_map(|&name| self.wording.names.get(name).cloned());
         let found = own.or_else(|| names.iter().find_map(|name| usual_meaning(name)));
         if found.is_none() && self.unknown.len() < 12 {
             self.unknown.extend(
@@ -52,7 +53,9 @@ impl<'a> Sketch<'a> {
     /// A tile with no meaning is floor, unless it only decorates something else.
     pub fn paint(&mut self, pos: IVec2, symbol: Option<Symbol>) -> Result<(), String> {
         let tile = self.tiles.entry(pos.to_array()).or_insert(Symbol::Floor);
-        *tile = symbol.unwrap_or(*tile);
+        if let Some(symbol) = symbol {
+            *tile = symbol;
+        }
         if self.tiles.len() > (MAX_SIDE * MAX_SIDE) as usize {
             return Err(too_large());
         }
@@ -75,12 +78,12 @@ impl<'a> Sketch<'a> {
         let [min, max] = [corner, corner + size].map(|it| it.clamp(-far, far).round().as_ivec2());
         let area = TileRect { min, max }.union(TileRect::tile(middle));
         area.positions()
-            .try_for_each(|pos| self.paint(pos, Some(symbol)))
+            .try_for_each(|pos| self.paint(pos, Some(symbol.clone())))
     }
 
     pub fn into_vault(mut self, name: &str) -> Result<Vault, String> {
         self.tiles.retain(|_, symbol| *symbol != Symbol::Outside);
-        if !self.tiles.values().any(|&symbol| symbol == Symbol::Wall) {
+        if !self.tiles.values().any(|symbol| *symbol == Symbol::Wall) {
             let names = Vec::from_iter(self.unknown).join(", ");
             return Err(format!(
                 "`{name}` has no wall; call a layer, class or value `wall`, or say which is, as in `names: {{\"Rocks\": wall}}`. It has [{names}]"
@@ -105,17 +108,30 @@ impl<'a> Sketch<'a> {
         vault.pockets = self.wording.pockets;
         vault.legend.insert('_', Symbol::Outside);
         let marks = self.marks(&mut vault)?;
-        let glyph = |pos: [i32; 2]| match self.tiles.get(&pos) {
+        let mut unused = '\u{3400}'..;
+        let mut glyph = |pos: [i32; 2]| match self.tiles.get(&pos) {
             Some(Symbol::Wall) => '#',
-            Some(Symbol::Floor) => *marks.get(&pos).unwrap_or(&'.'),
+            _ if marks.contains_key(&pos) => marks[&pos],
+            Some(Symbol::Floor) => '.',
             Some(Symbol::Water) => '~',
             Some(Symbol::Door) => '+',
             Some(Symbol::Secret) => '?',
             Some(Symbol::Outside) | None => '_',
+            Some(other) => {
+                let known = vault.legend.iter().find(|it| it.1 == other).map(|it| *it.0);
+                let glyph = known.or_else(|| unused.next()).unwrap_or_default();
+                vault.legend.entry(glyph).or_insert_with(|| other.clone());
+                glyph
+            }
         };
         let row = |y| String::from_iter((bounds.min.x..bounds.max.x).map(|x| glyph([x, y])));
         vault.drawing = Vec::from_iter((bounds.min.y..bounds.max.y).map(row)).join("\n");
-        vault.read().map_err(|fault| {
+        // The recipe's own kinds are not known here, and pass for floor until it is run.
+        let kinds = vault.legend.values().filter_map(|symbol| match symbol {
+            Symbol::Terrain(name) => Terrain::built_in(name).or(Some(Terrain::new(name))),
+            _ => None,
+        });
+        vault.read(&Vec::from_iter(kinds)).map_err(|fault| {
             fault
                 .within(&format!("`{name}`"))
                 .replace(", line ", ", row ")
@@ -133,7 +149,7 @@ impl<'a> Sketch<'a> {
         let mut unused = ('a'..='z').chain('\u{4e00}'..);
         for (wanted, tag) in &self.markers {
             let is_free = |pos: &IVec2| {
-                self.tiles.get(&pos.to_array()) == Some(&Symbol::Floor)
+                self.tiles.get(&pos.to_array()).is_some_and(is_ground)
                     && SIDES
                         .iter()
                         .all(|&side| self.tiles.contains_key(&(pos + side).to_array()))
@@ -167,6 +183,13 @@ impl<'a> Sketch<'a> {
     }
 }
 
+fn is_ground(symbol: &Symbol) -> bool {
+    match symbol {
+        Symbol::Terrain(name) => Terrain::built_in(name).is_some_and(|kind| !kind.blocks_walking),
+        other => *other == Symbol::Floor,
+    }
+}
+
 fn too_large() -> String {
     format!("a room has at most {MAX_SIDE} tiles a side")
 }
@@ -185,6 +208,11 @@ fn usual_meaning(name: &str) -> Option<Symbol> {
         "door" | "doorway" => Symbol::Door,
         "water" => Symbol::Water,
         "floor" | "ground" => Symbol::Floor,
-        _ => return None,
+        word => {
+            let kind = Terrain::BUILT_IN
+                .into_iter()
+                .find(|kind| kind.trim_end_matches('s') == word)?;
+            Symbol::Terrain(kind.into())
+        }
     })
 }

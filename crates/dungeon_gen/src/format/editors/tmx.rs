@@ -59,7 +59,7 @@ fn add_layer(sketch: &mut Sketch, layer: Layer, groups: &[&str]) -> Result<(), S
                 let own = tile
                     .get_tile()
                     .and_then(|data| tile_meaning(sketch, &data, tile.id()));
-                sketch.paint(pos, own.or(meaning))
+                sketch.paint(pos, own.or(meaning.clone()))
             }),
         LayerType::Objects(objects) => objects.objects().try_for_each(|object| {
             let size = match object.shape {

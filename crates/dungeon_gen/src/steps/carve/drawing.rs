@@ -10,9 +10,13 @@ use crate::{
     drawing::{Drawn, Fault, Legend, Pockets, Symbol},
     error::StepError,
     grid::Bits,
+    level::Terrain,
     rng::Rng,
     search::Components,
-    steps::{common::read_marked, contract::Contract},
+    steps::{
+        common::{Orientation, Stamp, read_marked},
+        contract::Contract,
+    },
 };
 
 /// Starts with a hand-made map, in the bottom left corner, for other steps to connect, lock and
@@ -108,24 +112,23 @@ impl Drawing {
     }
 
     /// Where `S` and `G` are drawn.
-    pub(crate) fn ends(&self) -> [Option<IVec2>; 2] {
-        self.read().map_or([None; 2], |drawn| {
-            ['S', 'G'].map(|end| self.find(&drawn, end).next())
+    pub(crate) fn ends(&self, terrains: &[Terrain]) -> [Option<IVec2>; 2] {
+        self.read(terrains).map_or([None; 2], |drawn| {
+            ['S', 'G'].map(|end| find(&drawn, end).next())
         })
     }
 
-    fn find(&self, drawn: &Drawn, end: char) -> impl Iterator<Item = IVec2> {
-        let marks = drawn
-            .marks
-            .iter()
-            .filter(move |mark| mark.1 == end && !self.markers.contains_key(&end));
-        marks.map(|&(pos, _)| pos)
-    }
-
-    pub(crate) fn read(&self) -> Result<Drawn, Fault> {
-        let mut drawn = read_marked(&self.drawing, &self.markers, &self.legend, "SG", MAX_SIDE)?;
+    pub(crate) fn read(&self, terrains: &[Terrain]) -> Result<Drawn, Fault> {
+        let mut drawn = read_marked(
+            &self.drawing,
+            &self.markers,
+            &self.legend,
+            terrains,
+            "SG",
+            MAX_SIDE,
+        )?;
         for end in ['S', 'G'] {
-            if let Some(second) = self.find(&drawn, end).nth(1) {
+            if let Some(second) = find(&drawn, end).nth(1) {
                 return Err(drawn.fault(second, format!("this is a second `{end}`; keep one")));
             }
         }
@@ -138,12 +141,12 @@ impl Drawing {
             let largest = largest
                 .filter(|part| part.size > 0)
                 .map(|part| part.cell as usize);
-            let start = self.find(&drawn, 'S').next().map(|pos| grid.cell(pos));
+            let start = find(&drawn, 'S').next().map(|pos| grid.cell(pos));
             let (sources, all) = (
                 Bits::of(grid, start.or(largest)),
                 Bits::rect(grid, grid.bounds()),
             );
-            let goal = self.find(&drawn, 'G').next();
+            let goal = find(&drawn, 'G').next();
             drawn.settle(&sources, &all, pockets);
             if let Some(goal) = goal.filter(|&goal| !drawn.layout.is_walkable(goal)) {
                 return Err(
@@ -156,7 +159,7 @@ impl Drawing {
 
     pub(crate) fn run(&self, draft: &mut Draft, _: &mut Rng) -> Result<(), StepError> {
         let drawn = self
-            .read()
+            .read(&draft.brief.terrains)
             .map_err(|fault| StepError::new("drawing", fault.within("the drawing")))?;
         let size = drawn.layout.size();
         if size.cmpgt(draft.size()).any() {
@@ -173,11 +176,11 @@ impl Drawing {
                 layout.grid[first..first + row.len()].copy_from_slice(row);
             }
         });
-        for (pos, glyph) in &drawn.marks {
-            if let Some(tag) = self.markers.get(glyph) {
-                draft.add_spawn(*pos, tag)?;
-            }
-        }
-        Ok(())
+        Stamp::new(&drawn, Orientation::default(), IVec2::ZERO).put_things(draft)
     }
+}
+
+fn find(drawn: &Drawn, end: char) -> impl Iterator<Item = IVec2> {
+    let marks = drawn.marks.iter().filter(move |mark| mark.1 == end);
+    marks.map(|&(pos, _)| pos)
 }

@@ -1,4 +1,4 @@
-//! What a vault and the `drawing` step share: a drawing with markers.
+//! What vaults, furniture and the `drawing` step share: a drawing with markers.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +6,16 @@ use crate::{
     draft::check_tag,
     drawing::{Drawn, Fault, Legend, Reader},
     grid::Tile,
+    level::{Spawn, Terrain},
 };
 
-/// Reads a drawing in which `markers`, and the characters of `also`, stand on floor.
+/// Reads a drawing in which `markers`, and the characters of `also`, stand on floor. Only the
+/// latter are left as marks.
 pub(crate) fn read_marked(
     text: &str,
     markers: &BTreeMap<char, String>,
     legend: &Legend,
+    terrains: &[Terrain],
     also: &str,
     max_side: u32,
 ) -> Result<Drawn, Fault> {
@@ -26,12 +29,22 @@ pub(crate) fn read_marked(
     }
     let reader = Reader {
         legend,
+        terrains,
         is_mark: &|glyph| markers.contains_key(&glyph) || also.contains(glyph),
         or_else: "as in `legend: {'x': wall}`; if it is floor with a spawn point, list it in `markers`",
         max_side,
         slant: None,
     };
-    reader.read(text)
+    let mut drawn = reader.read(text)?;
+    let points = drawn.marks.iter().filter_map(|(pos, glyph)| {
+        Some(Spawn {
+            pos: *pos,
+            tag: markers.get(glyph)?.clone(),
+        })
+    });
+    drawn.layout.spawns.extend(points);
+    drawn.marks.retain(|mark| !markers.contains_key(&mark.1));
+    Ok(drawn)
 }
 
 /// Reads a map from characters, whether they are written `'$'` or `"$"`.

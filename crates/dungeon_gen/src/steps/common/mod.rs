@@ -1,6 +1,7 @@
 //! What several steps share, so that none needs another.
 
 mod amount;
+mod blocking;
 pub(super) mod doorways;
 mod farthest;
 mod filter;
@@ -14,6 +15,7 @@ mod vault;
 mod width;
 
 pub use amount::Amount;
+pub(super) use blocking::{can_block, is_last_way_to_solid, leaves_gap, promise_access};
 pub(super) use farthest::{Search, behind_secrets};
 pub(super) use filter::{Filter, only_opening};
 pub use joining::ConnectMethod;

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Vault, behind_secrets};
+use super::behind_secrets;
 use crate::{
     draft::Draft,
     drawing::Drawn,
@@ -32,7 +32,7 @@ impl Orientation {
         self.apply(drawn.layout.bounds().max).abs()
     }
 
-    fn apply(self, offset: IVec2) -> IVec2 {
+    pub fn apply(self, offset: IVec2) -> IVec2 {
         (offset * self.mirror()).rotate(QUARTERS[self.turn])
     }
 
@@ -48,22 +48,15 @@ impl Orientation {
 const QUARTERS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 pub(crate) struct Stamp<'a> {
-    pub vault: &'a Vault,
     pub drawn: &'a Drawn,
     pub orientation: Orientation,
     pub bounds: TileRect,
 }
 
 impl<'a> Stamp<'a> {
-    pub fn new(
-        vault: &'a Vault,
-        drawn: &'a Drawn,
-        orientation: Orientation,
-        corner: IVec2,
-    ) -> Self {
+    pub fn new(drawn: &'a Drawn, orientation: Orientation, corner: IVec2) -> Self {
         let bounds = TileRect::new(corner, orientation.size_of(drawn));
         Self {
-            vault,
             drawn,
             orientation,
             bounds,
@@ -110,15 +103,31 @@ impl<'a> Stamp<'a> {
         }
     }
 
-    /// Puts down its tiles and markers, and gives its room.
-    pub fn furnish(&self, draft: &mut Draft) -> Result<Room, StepError> {
-        self.tiles()
-            .for_each(|(pos, tile)| draft.put(draft.cell(pos), tile));
+    /// Puts down its terrain and spawn points.
+    pub fn put_things(&self, draft: &mut Draft) -> Result<(), StepError> {
+        let layout = &self.drawn.layout;
+        for drawn in layout
+            .bounds()
+            .positions()
+            .filter(|&pos| layout.terrain_at(pos).is_some())
+        {
+            draft.copy_tile(draft.cell(self.pos(drawn)), layout, drawn)?;
+        }
+        layout
+            .spawns
+            .iter()
+            .try_for_each(|spawn| draft.push_spawn(self.pos(spawn.pos), spawn.tag.clone()))
+    }
+
+    /// Puts all of it down, and gives its room as a vault called `name`.
+    pub fn furnish(&self, name: &str, draft: &mut Draft) -> Result<Room, StepError> {
+        for (pos, tile) in self.tiles() {
+            draft.put(draft.cell(pos), tile);
+            draft.layout.mark_terrain(draft.cell(pos), 0);
+        }
+        self.put_things(draft)?;
         for &(drawn, glyph) in &self.drawn.marks {
-            match self.vault.markers.get(&glyph) {
-                Some(tag) => draft.push_spawn(self.pos(drawn), tag.clone())?,
-                None => draft.drawn_ends[usize::from(glyph == 'G')].push(self.pos(drawn)),
-            }
+            draft.drawn_ends[usize::from(glyph == 'G')].push(self.pos(drawn));
         }
         // The outermost tiles are its wall and entrances, unless they are all that it has.
         let (layout, outline) = (&self.drawn.layout, self.drawn.outline());
@@ -134,7 +143,7 @@ impl<'a> Stamp<'a> {
             room.shape[(at.y * self.bounds.size().x + at.x) as usize] =
                 tile != Tile::Wall && !(has_inside && outline.contains(layout.cell(drawn)));
         }
-        room.vault = Some(self.vault.name.clone());
+        room.vault = Some(name.to_owned());
         Ok(room)
     }
 }

@@ -7,6 +7,7 @@ use crate::{
     drawing::{Drawn, Fault, Legend, Pockets, Symbol},
     error::StepError,
     grid::Bits,
+    level::Terrain,
     steps::common::read_marked,
 };
 
@@ -120,12 +121,12 @@ impl Vault {
         format!("vault `{:.64}`", self.name)
     }
 
-    pub(crate) fn read_or_blame(&self) -> Result<Drawn, StepError> {
-        self.read()
+    pub(crate) fn read_or_blame(&self, terrains: &[Terrain]) -> Result<Drawn, StepError> {
+        self.read(terrains)
             .map_err(|fault| StepError::new("drawing", fault.within(&self.title())))
     }
 
-    pub(crate) fn read(&self) -> Result<Drawn, Fault> {
+    pub(crate) fn read(&self, terrains: &[Terrain]) -> Result<Drawn, Fault> {
         if let Some(file) = &self.file {
             return Err(Fault::new(format!(
                 "`{file}` has not been read; call `Recipe::load_files`"
@@ -137,7 +138,14 @@ impl Vault {
             ));
         }
         check_tag("name", &self.name).map_err(|error| Fault::new(error.advice))?;
-        let mut drawn = read_marked(&self.drawing, &self.markers, &self.legend, "SG", MAX_SIDE)?;
+        let mut drawn = read_marked(
+            &self.drawing,
+            &self.markers,
+            &self.legend,
+            terrains,
+            "SG",
+            MAX_SIDE,
+        )?;
         drawn.fill_courtyards();
         let outline = drawn.outline();
         let entrances = |drawn: &Drawn| Bits::walkable(&drawn.layout).and(&outline);

@@ -3,6 +3,7 @@
 mod cuts;
 mod doors;
 mod ends;
+mod furniture;
 mod gatehouse;
 mod locks;
 mod lodging;
@@ -12,6 +13,7 @@ mod vaults;
 
 pub use doors::Doors;
 pub use ends::{End, Ends};
+pub use furniture::{Fit, Furniture};
 pub use locks::Locks;
 pub use spawns::{Odds, Place, Spawns};
 pub use tag_rooms::{Pick, Seal, TagRooms};

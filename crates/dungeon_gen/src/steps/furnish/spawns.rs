@@ -4,12 +4,12 @@ use crate::{
     MAX_SIDE,
     draft::{Draft, check_tag},
     error::StepError,
-    grid::{Bits, TileRect},
+    grid::{Bits, Tile, TileRect},
     level::{Room, Spawn},
     rng::Rng,
     search::Flood,
     steps::{
-        common::{Amount, Filter, only_opening},
+        common::{Amount, Filter, can_block, leaves_gap, only_opening, promise_access},
         contract::{Contract, EndsUse, Turn},
     },
 };
@@ -45,6 +45,10 @@ pub struct Spawns {
     /// If it has rows, each point draws its tag from those for the map's floor, and `tag` is not used.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub table: Vec<Odds>,
+    /// Whether the points [block the way](crate::Tile::Solid). They then cut off no floor, stand at no door and
+    /// leave room for `widen`.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "std::ops::Not::not"))]
+    pub solid: bool,
 }
 
 /// A row of a [`Spawns::table`].
@@ -118,6 +122,7 @@ impl Spawns {
             avoid: Vec::new(),
             per_room: false,
             table: Vec::new(),
+            solid: false,
         }
     }
 
@@ -133,10 +138,12 @@ impl Spawns {
             && self.only.is_empty()
             && !self.per_room;
         let is_sure = is_unbound || self.amount.least() > 0;
-        let contract = Contract::FURNISHES
-            .using_ends(ends)
-            .in_turn(Turn::People)
-            .spawning(is_sure.then_some(self.amount));
+        let base = match (self.solid, self.measures_distance()) {
+            (true, false) => Contract::blocking(self.only.len() + self.avoid.len() > 0),
+            (true, true) => Contract::blocking(true).using_ends(ends),
+            (false, _) => Contract::FURNISHES.using_ends(ends).in_turn(Turn::People),
+        };
+        let contract = base.spawning(is_sure.then_some(self.amount));
         if self.place != Place::Rooms && !self.per_room {
             return contract;
         }
@@ -169,6 +176,9 @@ impl Spawns {
                 placed,
                 "or relax `place`, `spacing` or the distances",
             )?;
+        }
+        if self.solid {
+            promise_access(draft, first);
         }
         let (step, points) = (self.clone(), first..draft.spawns.len());
         let what = format!(
@@ -266,8 +276,13 @@ impl Spawns {
         while placed < target
             && let Some(cell) = rng.take(&mut cells)
         {
-            if !too_near.contains(cell as usize) {
-                let pos = draft.pos(cell as usize);
+            let (cell, pos) = (cell as usize, draft.pos(cell as usize));
+            if !too_near.contains(cell)
+                && (!self.solid || can_block(draft, cell) && !leaves_gap(draft, cell))
+            {
+                if self.solid {
+                    draft.put(cell, Tile::Solid);
+                }
                 let roll = if let [_, .., (sum, _)] = *tags {
                     rng.below(sum as usize) as u64
                 } else {
@@ -310,16 +325,27 @@ impl Spawns {
     }
 
     fn holds(&self, draft: &Draft, ground: Ground, points: &[Spawn]) -> bool {
-        let mut allowed = ground(draft);
+        let mut allowed = if self.solid {
+            Bits::rect(draft, draft.bounds())
+        } else {
+            ground(draft)
+        };
         if self.measures_distance() {
             let mut flood = Flood::default();
             flood.sweep(draft, [draft.end_cells().0]);
-            let farthest = self.max_distance.unwrap_or(u32::MAX);
-            allowed = allowed.and(&flood.set_between(
-                draft,
+            let (nearest, farthest) = (
                 self.min_distance as usize,
-                farthest as usize,
-            ));
+                self.max_distance.unwrap_or(u32::MAX) as usize,
+            );
+            // A solid point is a step beyond the nearest floor beside it.
+            let nearer_than = |steps: usize| match steps.checked_sub(1 + usize::from(self.solid)) {
+                Some(last) if self.solid => flood.set_between(draft, 0, last).touching(),
+                Some(last) => flood.set_between(draft, 0, last),
+                None => Bits::empty(draft),
+            };
+            allowed = allowed
+                .and(&nearer_than(farthest.saturating_add(1)))
+                .without(&nearer_than(nearest));
         }
         points
             .iter()

@@ -82,7 +82,7 @@ impl Vaults {
         let drawings = self
             .vaults
             .iter()
-            .map(|vault| Ok((vault, vault.read_or_blame()?)));
+            .map(|vault| Ok((vault, vault.read_or_blame(&draft.brief.terrains)?)));
         let drawings = drawings.collect::<Result<Vec<_>, _>>()?;
         let target = self.amount.target(draft, rng)?;
         let filter = Filter::new(&self.only, &self.avoid, draft)?;
@@ -117,7 +117,7 @@ impl Vaults {
         site: &Site,
         draft: &mut Draft,
         rng: &mut Rng,
-    ) -> Vec<Stamp<'a>> {
+    ) -> Vec<(&'a Vault, Stamp<'a>)> {
         let turns = if self.rotate { 4 } else { 1 };
         let flips = &[false, true][..1 + usize::from(self.mirror)];
         let mut probes_left = 16 * draft.cell_count().max(1 << 16);
@@ -139,12 +139,12 @@ impl Vaults {
                 };
                 let corner =
                     site.find_place(draft, orientation.size_of(drawn), &mut probes_left, rng)?;
-                Some(Stamp::new(vault, drawn, orientation, corner))
+                Some((*vault, Stamp::new(drawn, orientation, corner)))
             });
             let Some(found) = found else {
                 continue;
             };
-            wall_in(&found, draft);
+            wall_in(&found.1, draft);
             placed.push(found);
             next_round.push(entry);
         }
@@ -166,7 +166,7 @@ impl Draft {
         corner: IVec2,
         rng: &mut Rng,
     ) -> Result<(), StepError> {
-        let drawn = &vault.read_or_blame()?;
+        let drawn = &vault.read_or_blame(&self.brief.terrains)?;
         let bounds = TileRect::new(corner, drawn.layout.bounds().max);
         let around = bounds.grow(1);
         if around.intersect(self.interior()) != around
@@ -179,9 +179,9 @@ impl Draft {
             return Err(StepError::new("corner", advice));
         }
         stamp(self, rng, false, |draft, _| {
-            let placed = Stamp::new(vault, drawn, Orientation::default(), corner);
+            let placed = Stamp::new(drawn, Orientation::default(), corner);
             wall_in(&placed, draft);
-            Ok(vec![placed])
+            Ok(vec![(vault, placed)])
         })
     }
 }
@@ -192,7 +192,7 @@ fn stamp<'a>(
     draft: &mut Draft,
     rng: &mut Rng,
     keeps_rooms: bool,
-    wall_in: impl FnOnce(&mut Draft, &mut Rng) -> Result<Vec<Stamp<'a>>, StepError>,
+    wall_in: impl FnOnce(&mut Draft, &mut Rng) -> Result<Vec<(&'a Vault, Stamp<'a>)>, StepError>,
 ) -> Result<(), StepError> {
     let placed = doorways::rehang_after(draft, |draft| {
         let placed = wall_in(draft, rng)?;
@@ -200,7 +200,7 @@ fn stamp<'a>(
             draft,
             placed
                 .iter()
-                .flat_map(Stamp::tiles)
+                .flat_map(|it| it.1.tiles())
                 .map(|(pos, _)| draft.cell(pos)),
         );
         let mut rooms = std::mem::take(&mut draft.layout.rooms);
@@ -215,14 +215,14 @@ fn stamp<'a>(
         });
         draft.layout.rooms = rooms;
         tunnel(draft, rng)?;
-        for placed in &placed {
-            let room = placed.furnish(draft)?;
+        for (vault, placed) in &placed {
+            let room = placed.furnish(&vault.name, draft)?;
             draft.layout.rooms.push(room);
             draft.end_frame();
         }
         Ok(placed)
     })?;
-    let tiles = placed.iter().flat_map(Stamp::tiles);
+    let tiles = placed.iter().flat_map(|it| it.1.tiles());
     let tiles: Vec<_> = tiles
         .map(|(pos, tile)| (draft.cell(pos) as u32, tile))
         .collect();

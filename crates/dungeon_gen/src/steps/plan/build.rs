@@ -154,9 +154,9 @@ impl Builder<'_> {
         } = self.design.rooms[index];
         let mut room = if let Some((template, look)) = template.zip(self.look(index)) {
             let corner = self.tiles(self.spot(index).rect).min + look.corner;
-            let stamp = Stamp::new(template.vault, &template.drawn, look.orientation, corner);
+            let stamp = Stamp::new(&template.drawn, look.orientation, corner);
             stamp.seal(self.draft);
-            stamp.furnish(self.draft)?
+            stamp.furnish(&template.vault.name, self.draft)?
         } else {
             let room = outline(wording.shape, self.ground(index), doorways, self.width, rng);
             if room.shape.is_empty() {

@@ -22,7 +22,7 @@ use template::Template;
 pub use wording::{Link, Plan, PlanRoom, RoomShape, Way};
 
 use crate::{
-    draft::Draft,
+    draft::{Brief, Draft},
     error::StepError,
     rng::Rng,
     steps::{
@@ -47,7 +47,7 @@ impl Plan {
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         let brief = draft.brief.clone();
         let outline = Outline::new(self, brief.ends.each_ref().map(Option::as_deref))?;
-        let templates = self.read_templates(brief.width)?;
+        let templates = self.read_templates(&brief)?;
         let search = Search {
             outline: &outline,
             templates: &templates,
@@ -63,12 +63,12 @@ impl Plan {
     }
 
     /// Those that some room names.
-    fn read_templates(&self, width: i32) -> Result<Vec<Template<'_>>, StepError> {
+    fn read_templates(&self, brief: &Brief) -> Result<Vec<Template<'_>>, StepError> {
         StepError::require("templates", self.templates.len(), 0..=1024)?;
         self.templates
             .iter()
             .filter(|it| it.file.is_some())
-            .try_for_each(|it| it.read_or_blame().map(drop))?;
+            .try_for_each(|it| it.read_or_blame(&[]).map(drop))?;
         for room in self.rooms.iter().filter(|room| !room.templates.is_empty()) {
             if room.min_size.or(room.max_size).is_some() || room.shape != RoomShape::Rectangle {
                 let advice = format!(
@@ -96,7 +96,7 @@ impl Plan {
             .templates
             .iter()
             .filter(|vault| names.contains(&&vault.name));
-        used.map(|vault| Template::new(vault, &orientations, width))
+        used.map(|vault| Template::new(vault, &orientations, brief))
             .collect()
     }
 }

@@ -4,6 +4,7 @@ use glam::IVec2;
 
 use super::arrange::Body;
 use crate::{
+    draft::Brief,
     drawing::Drawn,
     error::StepError,
     grid::{Bits, SIDES, Tile, TileRect},
@@ -46,9 +47,9 @@ impl<'a> Template<'a> {
     pub fn new(
         vault: &'a Vault,
         orientations: &[Orientation],
-        width: i32,
+        brief: &Brief,
     ) -> Result<Self, StepError> {
-        let mut drawn = vault.read_or_blame()?;
+        let (mut drawn, width) = (vault.read_or_blame(&brief.terrains)?, brief.width);
         let refuse =
             |advice: String| StepError::new("templates", format!("{}{advice}", vault.title()));
         if drawn.layout.size().max_element() > super::MAX_ROOM_SIDE {
@@ -67,19 +68,21 @@ impl<'a> Template<'a> {
             let inside = Bits::rect(&drawn.layout, drawn.layout.bounds()).without(&drawn.outside);
             drawn.settle(&first, &inside.without(&outline), pockets);
         }
-        let walled_up = drawn
+        let mut things = drawn
             .marks
             .iter()
-            .find(|mark| !drawn.layout.is_walkable(mark.0));
+            .map(|mark| mark.0)
+            .chain(drawn.layout.spawns.iter().map(|spawn| spawn.pos));
+        let walled_up = things.find(|&pos| drawn.layout.at(pos) == Tile::Wall);
         let walled_up = walled_up
-            .map(|mark| drawn.fault(mark.0, "this marker is in the outer wall; move it inside"));
+            .map(|pos| drawn.fault(pos, "this marker is in the outer wall; move it inside"));
         if let Some(fault) = walled_up.or_else(|| drawn.find_pocket(&first, "the rest of the room"))
         {
             return Err(refuse(fault.within("")));
         }
         let mut looks = Vec::new();
         for &orientation in orientations {
-            let stamp = Stamp::new(vault, &drawn, orientation, IVec2::ZERO);
+            let stamp = Stamp::new(&drawn, orientation, IVec2::ZERO);
             let fitting = Fitting {
                 slots: slots(&stamp, &places, width),
                 stamp,

@@ -3,19 +3,19 @@
 use glam::IVec2;
 
 use crate::{
-    draft::Draft,
+    draft::{Draft, Kind},
     error::StepError,
-    grid::{Bits, Tile, TileRect},
+    grid::{Tile, TileRect},
     rng::Rng,
     steps::{
-        common::{Amount, Shape, size_range},
+        common::{Amount, Shape, is_last_way_to_solid, size_range},
         contract::Contract,
     },
 };
 
 /// Floods ragged ovals of floor and wall. A tile whose loss would cut a way stays dry, which
 /// leaves shores and causeways. At least half the floor is kept, and all walls of a plan.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
@@ -26,6 +26,9 @@ pub struct Lakes {
     pub min_size: u32,
     /// The longest side, up to 256.
     pub max_size: u32,
+    /// The name of a [`Terrain`](crate::Terrain) that blocks walking, such as `lava`; `None` for water.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub kind: Option<String>,
 }
 
 impl Default for Lakes {
@@ -34,6 +37,7 @@ impl Default for Lakes {
             amount: Amount::Density(0.002),
             min_size: 6,
             max_size: 13,
+            kind: None,
         }
     }
 }
@@ -43,7 +47,10 @@ const PASSES: usize = 6;
 
 impl Lakes {
     pub(crate) fn contract(&self) -> Contract {
-        Contract::DIGS.keeping_connected().at_any_scale()
+        match self.kind {
+            Some(_) => Contract::blocking(false),
+            None => Contract::DIGS.keeping_connected().at_any_scale(),
+        }
     }
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
@@ -51,10 +58,8 @@ impl Lakes {
         let target = self.amount.target(draft, rng)?;
         let mut centers: Vec<u32> = draft.free_floor().iter().map(|cell| cell as u32).collect();
         let mut spare_floor = centers.len().saturating_sub(1) / 2;
-        let (mut editable, mut tried) = (draft.editable(), draft.reserved.clone());
-        if let Some(planned) = &draft.planned {
-            editable = editable.without(&planned.tiles.clone().without(&Bits::walkable(draft)));
-        }
+        let (editable, mut tried) = (draft.floodable(), draft.reserved.clone());
+        let kind = draft.liquid(self.kind.as_deref())?;
         let (mut lakes, mut cells) = (0, Vec::new());
         while lakes < target
             && let Some(center) = rng.take(&mut centers)
@@ -85,7 +90,7 @@ impl Lakes {
                 cells.retain(|&cell| {
                     let may_flood = !from_shore || is_shore(draft, cell);
                     from_shore = true;
-                    !(may_flood && flood(draft, cell, &mut spare_floor))
+                    !(may_flood && flood(draft, cell, kind, &mut spare_floor))
                 });
                 cells.reverse();
             }
@@ -106,7 +111,7 @@ fn is_shore(draft: &Draft, cell: usize) -> bool {
 }
 
 /// Turns `cell` to water if that does no harm, and says whether it did.
-fn flood(draft: &mut Draft, cell: usize, spare_floor: &mut usize) -> bool {
+fn flood(draft: &mut Draft, cell: usize, kind: Kind, spare_floor: &mut usize) -> bool {
     let by_door = draft
         .sides(cell)
         .iter()
@@ -117,13 +122,13 @@ fn flood(draft: &mut Draft, cell: usize, spare_floor: &mut usize) -> bool {
         Tile::Wall => {}
         // A lake in a widened map must not pinch the ways, so it takes only wall.
         Tile::Floor if *spare_floor > 0 && draft.tunnel_width == 1 => {
-            if draft.is_bridge(cell, is_walkable) {
+            if draft.is_bridge(cell, is_walkable) || is_last_way_to_solid(draft, cell) {
                 return false;
             }
             *spare_floor -= 1;
         }
         _ => return false,
     }
-    draft.put(cell, Tile::Water);
+    draft.lay(cell, kind);
     true
 }

@@ -3,7 +3,7 @@
 use crate::{
     draft::Draft,
     error::StepError,
-    grid::Bits,
+    grid::{Bits, Tile},
     rng::Rng,
     steps::{
         common::Search,
@@ -44,6 +44,9 @@ impl Prune {
         {
             kept.insert(longest.0);
             kept.insert(longest.1);
+        }
+        if !draft.spawns.is_empty() {
+            kept = kept.or(&Bits::matching(draft, |tile| tile == Tile::Solid).touching());
         }
         for cell in Bits::walkable(draft).dead_ends().iter() {
             if rng.chance(self.share) {

@@ -7,26 +7,27 @@ use bevy::{
 };
 use dungeon_gen::art::Theme;
 
-use super::{DungeonTileset, art::Art};
+use super::Art;
 use crate::{
     level::{DungeonTheme, TilesetError, fail},
+    render::DungeonTileset,
     space::Repaint,
 };
 
 /// What a root is drawn with. It has none until its first sheet has loaded.
 #[derive(Component, Default)]
-pub(super) struct CurrentArt(pub Option<Arc<Art>>);
+pub(in crate::render) struct CurrentArt(pub Option<Arc<Art>>);
 
 /// All art made so far. bevy_ecs_tilemap never frees a texture, so each is made only once.
 #[derive(Resource, Default)]
-pub(super) struct ArtCache {
+pub(in crate::render) struct ArtCache {
     themes: HashMap<Theme, Arc<Art>>,
     tilesets: Vec<(Theme, DungeonTileset, Arc<Art>)>,
 }
 
 /// The asset parts are missing on a server.
 #[derive(SystemParam)]
-pub(super) struct ArtSource<'w, 's> {
+pub(in crate::render) struct ArtSource<'w, 's> {
     cache: ResMut<'w, ArtCache>,
     images: Option<ResMut<'w, Assets<Image>>>,
     server: Option<Res<'w, AssetServer>>,
@@ -38,8 +39,9 @@ impl ArtSource<'_, '_> {
         for change in self.changes.iter_mut().flat_map(|changes| changes.read()) {
             self.cache.tilesets.retain(|(_, tileset, art)| {
                 let was_missing = matches!(art.error, Some(TilesetError::Load(_)));
-                !(change.is_modified(&tileset.sheet)
-                    || was_missing && change.is_added(&tileset.sheet))
+                !tileset
+                    .images()
+                    .any(|sheet| change.is_modified(sheet) || was_missing && change.is_added(sheet))
             });
         }
     }
@@ -49,29 +51,29 @@ impl ArtSource<'_, '_> {
         self.cache.themes.entry(theme).or_insert_with(make).clone()
     }
 
-    /// `None` while the sheet is loading.
+    /// `None` while a sheet is loading.
     fn tileset(&mut self, theme: Theme, tileset: &DungeonTileset) -> Option<Arc<Art>> {
         let mut known = self.cache.tilesets.iter();
         if let Some((.., art)) = known.find(|known| known.0 == theme && known.1 == *tileset) {
             return Some(art.clone());
         }
+        let built_in = self.theme(theme);
         let Some(images) = &mut self.images else {
-            return Some(self.theme(theme));
+            return Some(built_in);
         };
-        let art = if let Some(sheet) = images.get(&tileset.sheet).cloned() {
-            Art::own(theme, tileset, &sheet, |image| images.add(image))
-        } else {
-            match self.server.as_ref()?.load_state(&tileset.sheet) {
+        let missing = tileset.images().find(|&sheet| !images.contains(sheet));
+        let art = match missing {
+            None => built_in.with_own(tileset, images),
+            Some(sheet) => match self.server.as_ref()?.load_state(sheet) {
                 LoadState::Failed(error) => Err(TilesetError::Load(error)),
                 // It has gone to the GPU and left nothing behind.
                 LoadState::Loaded => Err(TilesetError::Unreadable),
                 LoadState::NotLoaded | LoadState::Loading => return None,
-            }
+            },
         };
-        let art = Arc::new(art.unwrap_or_else(|error| {
-            let mut art = Art::clone(&self.theme(theme));
-            art.error = Some(error);
-            art
+        let art = Arc::new(art.unwrap_or_else(|error| Art {
+            error: Some(error),
+            ..Art::clone(&built_in)
         }));
         self.cache
             .tilesets
@@ -80,7 +82,7 @@ impl ArtSource<'_, '_> {
     }
 }
 
-pub(super) fn choose_art(
+pub(in crate::render) fn choose_art(
     mut roots: Query<(
         Entity,
         &DungeonTheme,

@@ -18,7 +18,7 @@ use bevy_ecs_tilemap::prelude::*;
 use super::pixels::{Pixels, image, reading_order};
 
 #[derive(Clone, Default)]
-pub(super) struct TileTexture {
+pub(in crate::render) struct TileTexture {
     pub texture: TilemapTexture,
     /// The size of a cell, if the texture is an atlas. A tilemap's tiles must then have it.
     pub cell: Option<Vec2>,
