@@ -355,9 +355,19 @@ fn text_that_xml_cannot_hold_is_refused_before_writing() {
 #[ignore = "needs tmxrasterizer, from Tiled"]
 fn tmxrasterizer_draws_the_same_pixels_as_the_png() {
     let (map, folder) = (furnished(ODD_TEXT), tempfile::tempdir().unwrap());
-    for theme in Theme::ALL {
+    let unnamed = Recipe::bsp()
+        .with_step(dungeon_gen::steps::Rivers::default())
+        .with_step(dungeon_gen::steps::Patches::new("lava"))
+        .with_step(
+            dungeon_gen::steps::Furniture::new("x", dungeon_gen::steps::Fit::Wall)
+                .with_solid('x', "crate"),
+        );
+    for (theme, map) in Theme::ALL
+        .into_iter()
+        .zip([map, unnamed.generate(1).unwrap()].iter().cycle())
+    {
         let style = Style { theme, ..TILESET };
-        export(folder.path(), &map, style);
+        export(folder.path(), map, style);
         let mut command = Command::new("tmxrasterizer");
         command
             .args(["--no-smoothing", "map.tmx", "drawn.png"])
@@ -370,6 +380,6 @@ fn tmxrasterizer_draws_the_same_pixels_as_the_png() {
                 .success()
         );
         let drawn = decode(&fs::read(folder.path().join("drawn.png")).unwrap());
-        assert!(drawn == png(&map, style), "{theme}");
+        assert!(drawn == png(map, style), "{theme}");
     }
 }

@@ -3,7 +3,7 @@
 use bracket_pathfinding::prelude::{BaseMap, DijkstraMap, SmallVec, a_star_search};
 use dungeon_gen::{
     IVec2, Map, Recipe,
-    query::{CostField, CostFinder, Moves},
+    query::{CostField, CostFinder, Moves, Pathfinder, passable},
     steps::Patches,
 };
 use grid_pathfinding::PathingGrid;
@@ -243,24 +243,28 @@ fn plain_paths(name: &str, map: &Map, _: &Grid) {
         grid.get_path_single_goal(Point::new(a.x, a.y), Point::new(b.x, b.y), false)
             .expect("a path")
     };
-    let ours = |finder: &mut CostFinder, [a, b]: [IVec2; 2]| {
-        finder
-            .path(map, a, b, |_, tile| u8::from(!tile.blocks_movement()))
-            .expect("a path")
-            .1
+    let fresh = || Pathfinder::new(Moves::Eight).with_true_diagonals();
+    let length = |path: &[IVec2]| {
+        path.windows(2)
+            .map(|it| (it[0] - it[1]).as_vec2().length())
+            .sum::<f32>()
     };
-    let mut kept = finder();
-    for &pair in pairs {
+    let mut kept = fresh();
+    for &[a, b] in pairs {
         // It cuts corners, so its paths can be shorter.
-        let length: f32 = theirs(pair)
-            .windows(2)
-            .map(|it| ((it[0].x - it[1].x) as f32).hypot((it[0].y - it[1].y) as f32))
-            .sum();
-        assert!((0.99 * length..=1.42 * length).contains(&ours(&mut kept, pair)));
+        let least = length(&Vec::from_iter(
+            theirs([a, b]).iter().map(|it| IVec2::new(it.x, it.y)),
+        ));
+        let ours = length(kept.path(map, a, b, passable).expect("a path"));
+        assert!((0.99 * least..=1.42 * least).contains(&ours));
     }
     let times = medians([
-        over(pairs, |pair| ours(&mut kept, pair)),
-        over(pairs, |pair| ours(&mut finder(), pair)),
+        over(pairs, |[a, b]| {
+            kept.path(map, a, b, passable).map(<[_]>::len)
+        }),
+        over(pairs, |[a, b]| {
+            fresh().path(map, a, b, passable).map(<[_]>::len)
+        }),
         over(pairs, theirs),
     ]);
     report(

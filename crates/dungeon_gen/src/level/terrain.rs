@@ -1,5 +1,7 @@
 //! Kinds of ground that a game declares, laid over the tiles.
 
+use std::num::NonZeroU8;
+
 use glam::IVec2;
 
 use super::Layout;
@@ -145,20 +147,26 @@ impl Layout {
     /// is blocked, and else the terrain's or 1.
     #[inline]
     pub fn costs(&self) -> impl Fn(IVec2, Tile) -> u8 + Copy {
-        let mut costs = [1; 64];
+        // Never 0, so that a search which asks only what blocks need not look at terrain.
+        let mut costs = [NonZeroU8::MIN; 64];
         for (cost, kind) in costs[1..]
             .iter_mut()
             .zip(self.terrains())
             .filter(|it| !it.1.blocks_walking)
         {
-            *cost = kind.cost;
+            *cost = NonZeroU8::new(kind.cost).unwrap_or(NonZeroU8::MIN);
         }
-        let cells = self.terrain.as_ref().map_or(&[][..], |layer| &layer.cells);
+        let (cells, numbering) = (
+            self.terrain.as_ref().map_or(&[][..], |layer| &layer.cells),
+            self.numbering(),
+        );
         move |pos, tile| {
-            let kind = cells
-                .get(self.cell(pos.clamp(IVec2::ZERO, self.bounds().max)))
+            let kind = numbering
+                .checked_cell(pos)
+                .and_then(|cell| cells.get(cell))
                 .filter(|_| tile == Tile::Floor);
-            u8::from(!tile.blocks_movement()) * costs[usize::from(*kind.unwrap_or(&0)) % 64].max(1)
+            let cost = costs[usize::from(*kind.unwrap_or(&0)) % 64].get();
+            if tile.blocks_movement() { 0 } else { cost }
         }
     }
 

@@ -8,16 +8,13 @@ use glam::IVec2;
 
 use super::{
     Moves, QueryError,
-    moves::{StepTable, pack, slots, standing, unpack},
+    moves::{CORNERS, DIAGONAL, StepTable, UNIT, pack, slots, standing, unpack},
 };
 use crate::{
-    grid::{Tile, TileRect},
+    grid::{SIDES, Tile},
     level::Layout,
 };
 
-/// A step of cost 1, and a true diagonal one.
-const UNIT: u32 = 128;
-const DIAGONAL: u32 = 181;
 /// Ways that cost more than about 4 million are out of reach.
 const MOST: u32 = 1 << 29;
 
@@ -61,33 +58,25 @@ impl Search {
     /// The next tile on the cheapest way down from `pos`, a straight step if that is as good.
     fn downhill(&self, pos: IVec2, cost: impl Fn(IVec2) -> u8) -> Option<IVec2> {
         let here = self.table.get(pos)?;
-        let total = |next: IVec2| {
-            let is_straight = next.x == pos.x || next.y == pos.y;
-            // The search reached every passable tile beside a diagonal that it took.
-            let is_legal = is_straight
-                || self.moves == Moves::Eight
-                    && self
-                        .table
-                        .get(next.with_x(pos.x))
-                        .and(self.table.get(next.with_y(pos.y)))
-                        .is_some();
-            let below = self
-                .table
+        let leads_down = |next: IVec2, length: u32| {
+            self.table
                 .get(next)
-                .filter(|&below| below < here && is_legal)?;
-            let step = if is_straight { UNIT } else { self.diagonal() };
-            Some((
-                below + step * u32::from(cost(next)),
-                !is_straight,
-                next.to_array(),
-            ))
+                .is_some_and(|below| below < here && below + length * u32::from(cost(next)) <= here)
         };
-        let (total, _, next) = TileRect::tile(pos)
-            .grow(1)
-            .positions()
-            .filter_map(total)
-            .min()?;
-        (total <= here).then_some(next.into())
+        // The search reached every passable tile beside a diagonal that it took.
+        let is_legal = |next: IVec2| {
+            self.moves == Moves::Eight
+                && [next.with_x(pos.x), next.with_y(pos.y)]
+                    .iter()
+                    .all(|&it| self.table.get(it).is_some())
+        };
+        let (mut straight, mut diagonal) = (
+            SIDES.iter().map(|side| pos + side),
+            CORNERS.iter().map(|corner| pos + corner.0),
+        );
+        straight
+            .find(|&next| leads_down(next, UNIT))
+            .or_else(|| diagonal.find(|&next| leads_down(next, self.diagonal()) && is_legal(next)))
     }
 }
 
@@ -214,6 +203,8 @@ impl CostFinder {
                 continue;
             }
             let toll = u32::from(cost(pos, layout[cell]));
+            // Whether a neighbour gets cheaper is a coin toss, so no branch asks.
+            let (mut better, mut kept) = ([(0, 0); 8], 0);
             moves.each(
                 layout,
                 pos,
@@ -221,15 +212,19 @@ impl CostFinder {
                 |step, cell, legal| {
                     let total = spent + toll * if step.x * step.y == 0 { UNIT } else { diagonal };
                     // Marks of earlier searches wrap around to huge costs.
-                    if legal & (marks[cell].wrapping_sub(base) > total) {
-                        marks[cell] = base + total;
-                        let (entries, count) =
-                            &mut buckets[((total + guess(pos + step)) / WIDTH) as usize % RING];
-                        slots(entries, *count)[0] = packed.wrapping_add(pack(step));
-                        (*count, waiting) = (*count + 1, waiting + 1);
-                    }
+                    let is_better = legal & (marks[cell].wrapping_sub(base) > total);
+                    marks[cell] = select_unpredictable(is_better, base + total, marks[cell]);
+                    better[kept % 8] = (packed.wrapping_add(pack(step)), total);
+                    kept += usize::from(is_better);
                 },
             );
+            for &(packed, total) in &better[..kept] {
+                let (entries, count) =
+                    &mut buckets[((total + guess(unpack(packed))) / WIDTH) as usize % RING];
+                slots(entries, *count)[0] = packed;
+                *count += 1;
+            }
+            waiting += kept;
         }
         for later in bucket as usize..bucket as usize + RING {
             if waiting == 0 {

@@ -19,6 +19,7 @@
 mod chambers;
 mod costs;
 mod distance;
+mod jumps;
 mod masks;
 mod motion;
 mod moves;

@@ -9,8 +9,12 @@ use crate::{
     level::Layout,
 };
 
+/// A step of cost 1, and a true diagonal one.
+pub(super) const UNIT: u32 = 128;
+pub(super) const DIAGONAL: u32 = 181;
+
 /// Each diagonal, with the two places in [`SIDES`] that it passes between.
-const CORNERS: [(IVec2, usize, usize); 4] = [
+pub(super) const CORNERS: [(IVec2, usize, usize); 4] = [
     (ivec2(-1, -1), 0, 2),
     (ivec2(1, -1), 1, 2),
     (ivec2(-1, 1), 0, 3),

@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::{
     Moves,
+    jumps::Jumps,
     moves::{StepTable, pack, slots, standing, unpack},
 };
 use crate::{grid::Tile, level::Layout};
@@ -29,6 +30,8 @@ use crate::{grid::Tile, level::Layout};
 pub struct Pathfinder {
     moves: Moves,
     limit: Option<u32>,
+    /// With true diagonals.
+    jumps: Option<Jumps>,
     table: StepTable,
     stacks: [Vec<u32>; 2],
     path: Vec<IVec2>,
@@ -41,6 +44,12 @@ impl Pathfinder {
             moves,
             ..Self::default()
         }
+    }
+
+    /// Makes a diagonal step count as 1.414, towards the limit too.
+    pub fn with_true_diagonals(mut self) -> Self {
+        self.jumps = (self.moves == Moves::Eight).then(Jumps::default);
+        self
     }
 
     /// Gives up on paths of more than `steps`. Without a limit, a search for a tile that is cut off
@@ -64,6 +73,17 @@ impl Pathfinder {
         let moves = self.moves;
         standing(layout, from, &passable).ok()?;
         standing(layout, to, &passable).ok()?;
+        if let Some(jumps) = &mut self.jumps {
+            let limit = self.limit.unwrap_or(u32::MAX);
+            let is_found = jumps.path(
+                (layout, &mut self.table),
+                [from, to],
+                limit,
+                &passable,
+                &mut self.path,
+            );
+            return is_found.then_some(&self.path);
+        }
         if moves == Moves::Eight && self.is_clear_line(layout, from, to, &passable) {
             return Some(&self.path);
         }

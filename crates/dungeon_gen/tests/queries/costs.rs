@@ -3,8 +3,8 @@
 use std::{collections::HashMap, iter::successors};
 
 use dungeon_gen::{
-    IVec2, Map, TileRect,
-    query::{CostField, CostFinder, Moves, QueryError},
+    IVec2, Map, Recipe, Rng, Tile, TileRect,
+    query::{CostField, CostFinder, Moves, Pathfinder, QueryError, passable},
 };
 use pathfinding::prelude::dijkstra_all;
 
@@ -175,5 +175,41 @@ fn a_flee_field_is_the_best_of_all_places_to_run_to() {
         map.bounds()
             .positions()
             .for_each(|pos| assert_near(escape.get(pos), wanted.get(pos)));
+    }
+}
+
+#[test]
+fn jumps_find_paths_as_short_as_dijkstras() {
+    let mut finder = Pathfinder::new(Moves::Eight).with_true_diagonals();
+    let mut limited = finder.clone().with_limit(30);
+    for seed in 0..60 {
+        // From a wide plain with an open rim to a field of rubble.
+        let (mut map, mut rng) = (
+            Recipe::cave().with_size(90, 60).generate(seed).unwrap(),
+            Rng::new(seed),
+        );
+        for pos in map.bounds().positions().filter(|_| seed % 6 > 0) {
+            let is_wall = rng.chance((seed * seed) as f32 / 9000.0);
+            map.set_tile(pos, if is_wall { Tile::Wall } else { Tile::Floor })
+                .unwrap();
+        }
+        let goal = spot(&map, &mut rng);
+        let wanted = costs_to(&map, 1414, goal);
+        let rule = |pos, tile| {
+            assert_eq!(map.get(pos), Some(tile));
+            passable(pos, tile)
+        };
+        for from in (0..40).map(|_| rng.position(map.bounds())).chain([goal]) {
+            let (path, wanted) = (
+                finder.path(&map, from, goal, rule),
+                wanted.get(&from).copied(),
+            );
+            assert_near(path.map(|path| cost_of(&map, 1414, path)), wanted);
+            assert!(path.is_none_or(|path| path[0] == from && path.last() == Some(&goal)));
+            assert_eq!(
+                limited.path(&map, from, goal, rule).is_some(),
+                wanted.is_some_and(|it| it <= 30.0)
+            );
+        }
     }
 }
