@@ -53,6 +53,16 @@ fn main() {
         let costs = plugin(rooms(side), (DungeonWalls, DungeonFog::default()), 1.0);
         row("rooms with spawn points, fog and walls", side, costs)
     });
+    let shelves = steps::Furniture::new("xx", steps::Fit::Wall).with_solid('x', "bookshelf");
+    let furnished = rooms(1024)
+        .with_step(steps::Patches::new("mud"))
+        .with_step(steps::Cover::default())
+        .with_step(shelves);
+    row(
+        "rooms with terrain and furniture",
+        1024,
+        plugin(furnished, (), 1.0),
+    );
     for (name, zoom) in [
         ("labyrinth at 5 pixels a tile", 3.2),
         ("labyrinth, all in view", 100.0),
