@@ -37,6 +37,9 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
+    if std::env::args().any(|argument| argument == "endless") {
+        return flights();
+    }
     println!("| Level | Idle frame | Extra for a new level | Worst frame |");
     println!("|---|---|---|---|");
     let labyrinth = |side| Recipe::labyrinth().with_size(side, side);
@@ -72,11 +75,59 @@ fn main() {
     let [_, usual] =
         [256, 1024].map(|side| row("despawn and respawn", side, respawn(labyrinth(side))));
 
+    flights();
+
     let gain = usual.extra / medium.extra;
     println!("\nExtra at 1024x1024, despawn and respawn / plugin: {gain:.0}x");
     for (name, small, huge) in [("labyrinth", small, huge), ("rooms", small_game, huge_game)] {
         let (idle, extra) = (huge.idle / small.idle, huge.extra / small.extra);
         println!("4096x4096 / 256x256, {name}: idle {idle:.2}x, extra {extra:.2}x");
+    }
+}
+
+/// At 100 tiles a second and 60 frames, past a shift of the world.
+fn flights() {
+    println!(
+        "\n| Endless flight | Idle frame | Median | 99 in 100 | Worst | Frames with a tile missing |\n|---|---|---|---|---|---|"
+    );
+    let rooms = Recipe::rooms()
+        .with_step(steps::Patches::default())
+        .with_step(Spawns::default());
+    for (name, recipe) in [
+        ("labyrinth", Recipe::labyrinth()),
+        ("rooms with terrain, spawn points and walls", rooms),
+    ] {
+        let mut app = app(1.0);
+        let root = app
+            .world_mut()
+            .spawn((Dungeon::new(recipe), DungeonEndless, DungeonWalls))
+            .id();
+        while !app.world().entity(root).contains::<DungeonMap>() {
+            frame(&mut app);
+        }
+        let idle = median((0..4 * IDLE_FRAMES).map(|_| frame(&mut app)).collect());
+        let fly = app.register_system(
+            |mut eye: Single<&mut Transform, With<Camera>>, dungeons: Dungeons| {
+                eye.translation += Vec3::new(0.8, 0.6, 0.0) * 16.0 * 100.0 / 60.0;
+                [-1.0, 1.0].iter().any(|side| {
+                    dungeons
+                        .at(eye.translation.xy() + side * Vec2::new(640.0, 360.0))
+                        .is_none()
+                })
+            },
+        );
+        let mut missing = 0;
+        let mut times: Vec<_> = (0..1800)
+            .map(|_| {
+                missing += u32::from(app.world_mut().run_system(fly).unwrap());
+                frame(&mut app)
+            })
+            .collect();
+        times.sort_by(f64::total_cmp);
+        println!(
+            "| {name} | {idle:.1} ms | {:.1} ms | {:.1} ms | {:.1} ms | {missing} |",
+            times[900], times[1782], times[1799]
+        );
     }
 }
 

@@ -13,6 +13,10 @@ mod recipes {}
 mod terrain {}
 
 #[cfg(doctest)]
+#[doc = include_str!("endless.md")]
+mod endless {}
+
+#[cfg(doctest)]
 #[doc = include_str!("queries.md")]
 mod queries {}
 

@@ -74,7 +74,7 @@ impl Game {
                     pos,
                     tag: tag.into(),
                 }),
-                SpawnId { floor: 0, index: 0 },
+                SpawnId { floor: 0, pos },
                 Transform::default(),
                 InDungeon(root),
             ));
@@ -181,7 +181,7 @@ impl Game {
             .iter(world)
             .map(|(&id, monster)| (id, monster.map(|(monster, at)| (monster.condition, at.0))))
             .collect();
-        spawns.sort_by_key(|&(id, _)| id);
+        spawns.sort_by_key(|&(id, _)| id.pos.to_array());
         let keys = world.query::<&DungeonKey>().iter(world).count();
         (map, explored, hero, spawns, keys)
     }

@@ -32,7 +32,7 @@ pub fn level(map: &Map, theme: Theme, eye: IVec2, (width, height): (u32, u32)) -
     RgbImage::from_fn(width, height, |x, y| {
         let at = top_left + IVec2::new(x as i32, -1 - y as i32);
         let (pos, within) = (
-            at.div_euclid(IVec2::splat(SIDE)),
+            map.bounds().min + at.div_euclid(IVec2::splat(SIDE)),
             at.rem_euclid(IVec2::splat(SIDE)),
         );
         if map.get(pos).is_none() {

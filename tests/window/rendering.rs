@@ -483,3 +483,34 @@ fn water_shows_each_of_its_frames() {
     }
     assert_eq!(unseen.len(), 0);
 }
+
+#[test]
+#[ignore = "needs a renderer"]
+fn an_endless_world_is_whole_and_crisp_in_flight_and_a_million_tiles_out() {
+    let mut stage = Stage::new((Dungeon::new(Recipe::labyrinth()), DungeonEndless));
+    let (root, world) = (stage.root, Recipe::labyrinth().endless(0).unwrap());
+    let look_at = |stage: &mut Stage, pos: IVec2| {
+        let place = move |dungeons: Dungeons| dungeons.get(root).unwrap().tile_to_world(pos);
+        let eye = stage.app.world_mut().run_system_once(place).unwrap();
+        stage.look_from(eye.as_ivec2(), 1.0);
+    };
+    let assert_whole = |stage: &mut Stage, pos| {
+        let map = world.window(TileRect::tile(pos).grow(20)).unwrap();
+        stage.assert_next_frame(|size| expected::level(&map, Theme::default(), IVec2::ZERO, size));
+    };
+    // Past several windows and a shift.
+    for step in 1..=120 {
+        look_at(&mut stage, IVec2::new(-20, 3) * step);
+        match step % 6 {
+            0 => assert_whole(&mut stage, IVec2::new(-20, 3) * step),
+            _ => stage.frame(),
+        }
+    }
+    let far = IVec2::new(1_000_003, -1_000_001);
+    look_at(&mut stage, far);
+    while stage.map().get(far).is_none() {
+        stage.frame();
+    }
+    look_at(&mut stage, far);
+    assert_whole(&mut stage, far);
+}

@@ -85,6 +85,7 @@
 //! | [`DungeonTilesetFile`] | Your own art from a RON or Tiled file, hot-reloaded |
 //! | [`DungeonRecipe`] | A recipe from a RON file, hot-reloaded |
 //! | [`DungeonFloors`] | Other recipes and themes for ranges of floors |
+//! | [`DungeonEndless`] | A world without edges |
 //! | [`SavedRun`] | A saved run |
 //! | [`DungeonMap`] | A map of your own instead of a generated one |
 //! | [`DungeonFog`] | The fog of war: its colours and queries |
@@ -114,13 +115,14 @@ pub use dungeon_gen;
 pub use entities::{
     BodyBumped, DungeonBody, DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock,
     DungeonRoom, DungeonSpawn, DungeonStart, DungeonWalls, RoomEntered, RoomId, RoomLeft,
-    RoomVisitor, SpawnId, WallSector,
+    RoomVisitor, SpawnId, SpawnSleeping, WallSector,
 };
 pub use fog::{DungeonFog, DungeonViewer, Fogged, Sight};
 pub use level::{
-    Arrival, Dungeon, DungeonEdited, DungeonError, DungeonFailed, DungeonFloors, DungeonForgotten,
-    DungeonLeaving, DungeonMap, DungeonReady, DungeonRecipe, DungeonTheme, Dungeons, Explored,
-    Level, Regenerate, RegenerateOnKey, Restart, SavedRun, TilesetError, Travel,
+    Arrival, Dungeon, DungeonEdited, DungeonEndless, DungeonError, DungeonFailed, DungeonFloors,
+    DungeonForgotten, DungeonLeaving, DungeonMap, DungeonMoved, DungeonReady, DungeonRecipe,
+    DungeonShifted, DungeonTheme, Dungeons, Explored, Level, Regenerate, RegenerateOnKey, Restart,
+    SavedRun, TilesetError, Travel,
 };
 pub use plugin::DungeonGenPlugin;
 pub use recipe_file::{RecipeAsset, RegisterDungeonStep, RoomsAsset};
@@ -145,14 +147,15 @@ pub mod prelude {
 
     pub use crate::{
         Arrival, BodyBumped, Dungeon, DungeonBody, DungeonContents, DungeonDoor, DungeonEdited,
-        DungeonError, DungeonFailed, DungeonFigure, DungeonFloors, DungeonFog, DungeonForgotten,
-        DungeonGenPlugin, DungeonGoal, DungeonKey, DungeonLeaving, DungeonLock, DungeonMap,
-        DungeonPlayback, DungeonReady, DungeonRecipe, DungeonReplay, DungeonRoom, DungeonSpawn,
-        DungeonStart, DungeonStreaming, DungeonSystems, DungeonTheme, DungeonTileSize,
-        DungeonViewer, DungeonWalls, Dungeons, Explored, Fogged, InDungeon, Level, RecipeAsset,
-        Regenerate, RegenerateOnKey, RegisterDungeonStep, ReplayFinished, Restart, RoomEntered,
-        RoomId, RoomLeft, RoomVisitor, RoomsAsset, SavedRun, Sight, SpawnId, StreamAround,
-        TilesetError, Travel, WallRect, WallSector, dungeon_gen,
+        DungeonEndless, DungeonError, DungeonFailed, DungeonFigure, DungeonFloors, DungeonFog,
+        DungeonForgotten, DungeonGenPlugin, DungeonGoal, DungeonKey, DungeonLeaving, DungeonLock,
+        DungeonMap, DungeonMoved, DungeonPlayback, DungeonReady, DungeonRecipe, DungeonReplay,
+        DungeonRoom, DungeonShifted, DungeonSpawn, DungeonStart, DungeonStreaming, DungeonSystems,
+        DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons, Explored, Fogged,
+        InDungeon, Level, RecipeAsset, Regenerate, RegenerateOnKey, RegisterDungeonStep,
+        ReplayFinished, Restart, RoomEntered, RoomId, RoomLeft, RoomVisitor, RoomsAsset, SavedRun,
+        Sight, SpawnId, SpawnSleeping, StreamAround, TilesetError, Travel, WallRect, WallSector,
+        dungeon_gen,
     };
     #[cfg(feature = "render")]
     pub use crate::{

@@ -40,6 +40,7 @@
 pub mod art;
 mod draft;
 mod drawing;
+mod endless;
 mod error;
 pub mod format;
 mod grid;
@@ -54,6 +55,7 @@ pub mod steps;
 
 pub use draft::{Draft, Highlight, Playback, Replay, Stage};
 pub use drawing::{Legend, Pockets, Symbol};
+pub use endless::Endless;
 pub use error::{Error, Flaw, StepError};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{Tile, TileRect};

@@ -4,11 +4,12 @@
 //! `scripts/check-seeds` also runs this without vector instructions, with rand's `unbiased` feature and on wasm32.
 
 use dungeon_gen::{
-    IVec2, Map, Recipe, Tile, seed_from_text,
+    IVec2, Map, Recipe, Tile, TileRect, seed_from_text,
     steps::{Amount, Ends, Locks, Maze, MazeMethod, Spawns, Step, Vaults},
 };
 
-/// Lines of: preset and further steps joined by `+`, width, height, seed, floor, hash.
+/// Lines of: preset and further steps joined by `+`, width, height, seed, floor, hash. `@X` after
+/// the steps means the window of the endless world at (X, -X).
 const CATALOGUE: &str = include_str!("golden.txt");
 
 fn recipe(names: &str) -> Recipe {
@@ -26,6 +27,12 @@ fn recipe(names: &str) -> Recipe {
             "vaults" => {
                 return recipe.with_step(Vaults {
                     amount: Amount::Count(3),
+                    ..Vaults::default()
+                });
+            }
+            "many_vaults" => {
+                return recipe.with_step(Vaults {
+                    amount: Amount::Density(0.001),
                     ..Vaults::default()
                 });
             }
@@ -92,10 +99,16 @@ fn hash(map: &Map) -> u64 {
 fn regenerate(line: &str) -> String {
     let fields: Vec<&str> = line.split(' ').collect();
     let [width, height, floor] = [1, 2, 4].map(|field| fields[field].parse().unwrap());
-    let recipe = recipe(fields[0]).with_size(width, height);
-    let map = recipe
-        .generate_floor(seed_from_text(fields[3]), floor)
-        .unwrap();
+    let (seed, (names, corner)) = (seed_from_text(fields[3]), fields[0].split_once('@').unzip());
+    let recipe = recipe(names.unwrap_or(fields[0])).with_size(width, height);
+    let map = match corner.map(|it| it.parse::<i32>().unwrap()) {
+        Some(x) => recipe
+            .endless_floor(seed, floor)
+            .unwrap()
+            .window(TileRect::new(IVec2::new(x, -x), recipe.size.as_ivec2())),
+        None => recipe.generate_floor(seed, floor),
+    };
+    let map = map.unwrap();
     format!("{} {:016x}", fields[..5].join(" "), hash(&map))
 }
 

@@ -5,6 +5,7 @@
 //! ```
 
 mod costs;
+mod endless;
 mod peers;
 mod plans;
 mod queries;
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 const TABLES: &[(&str, fn())] = &[
     ("peers", peers::run),
     ("plans", plans::run),
+    ("endless", endless::run),
     ("scaling", scaling::run),
     ("formats", scaling::run_formats),
     ("queries", queries::run),

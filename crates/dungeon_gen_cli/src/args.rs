@@ -7,7 +7,9 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
     value_parser,
 };
-use dungeon_gen::{Legend, MAX_LOCKS, Pockets, Recipe, Symbol, UVec2, art::Theme, seed_from_text};
+use dungeon_gen::{
+    IVec2, Legend, MAX_LOCKS, Pockets, Recipe, Symbol, UVec2, art::Theme, seed_from_text,
+};
 
 const LEGEND: &str = "\
 Text maps:
@@ -30,6 +32,7 @@ Examples:
   dungeon-gen make maze --method backtrack --size 41x25 -o digging.gif
   dungeon-gen make rooms --locks 3 --route --theme forge -o level.png
   dungeon-gen make cave --count 12 -o sheet.png
+  dungeon-gen make cave --endless --at -5000,120 --size 200x100 -o far.png
   dungeon-gen make accretion --floors 5 -o \"floor-{floor}.tmx\"";
 
 const SHOW_EXAMPLES: &str = "\
@@ -83,6 +86,12 @@ pub struct Make {
     /// Give the unchecked draft as this step leaves it
     #[arg(long, value_name = "STEP", conflicts_with = "floors")]
     pub stop_after: Option<String>,
+    /// Give a window of the recipe's endless world, of the recipe's size
+    #[arg(long, conflicts_with_all = ["stop_after", "route", "ends", "no_rim"])]
+    pub endless: bool,
+    /// The bottom-left tile of that window [default: 0,0]
+    #[arg(long, value_name = "X,Y", value_parser = position, requires = "endless", allow_hyphen_values = true)]
+    pub at: Option<IVec2>,
     #[command(flatten)]
     pub changes: Changes,
     #[command(flatten)]
@@ -234,6 +243,13 @@ fn seed(text: &str) -> Result<u64, &'static str> {
         return Err("give a number or some words");
     }
     Ok(seed_from_text(text))
+}
+
+fn position(text: &str) -> Result<IVec2, &'static str> {
+    let parts = text
+        .split_once(',')
+        .and_then(|(x, y)| Some(IVec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    parts.ok_or("give two whole numbers up to 1000000000, as in -300,25")
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {

@@ -5,7 +5,7 @@ use std::{
     sync::Once,
 };
 
-use dungeon_gen::{Error, Layout, Recipe};
+use dungeon_gen::{Error, Layout, Recipe, TileRect, UVec2};
 use indicatif::ProgressBar;
 
 use crate::{
@@ -20,6 +20,11 @@ pub fn run(args: &Make) -> Result<(), Failure> {
     if output.format == Format::Json && args.stop_after.is_some() {
         return Err(Failure::usage(
             "JSON holds finished maps only; leave out --stop-after, or choose another format",
+        ));
+    }
+    if args.endless && matches!(output.format, Format::Json | Format::Gif) {
+        return Err(Failure::usage(
+            "a window of an endless world can be written as text, PNG or TMX",
         ));
     }
     let recipe = args.changes.apply(recipe::load(&args.recipe)?)?;
@@ -74,6 +79,16 @@ impl Run<'_> {
     fn generate(&self, (seed, floor): (u64, u32)) -> Result<Level, Failure> {
         let (recipe, stop) = (&self.recipe, self.args.stop_after.as_deref());
         let level = match (self.output.format, stop) {
+            _ if self.args.endless => {
+                let area = TileRect::new(
+                    self.args.at.unwrap_or_default(),
+                    recipe.size.min(UVec2::splat(1 << 30)).as_ivec2(),
+                );
+                recipe
+                    .endless_floor(seed, floor)
+                    .and_then(|world| world.window(area))
+                    .map(Level::Map)
+            }
             (Format::Gif, Some(step)) => (recipe.record_until(seed, step))
                 .map(|(draft, replay)| Level::Replay(replay, draft)),
             (Format::Gif, None) => (recipe.record(seed, floor))

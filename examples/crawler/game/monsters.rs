@@ -78,7 +78,8 @@ fn place_monster(
         let left = run
             .left
             .get(&id.floor)
-            .and_then(|left| left.monsters.get(&id.index));
+            .and_then(|left| left.monsters.iter().find(|it| it.0 == *id))
+            .map(|it| &it.1);
         let unhurt = Condition {
             health: species.health,
             ..default()

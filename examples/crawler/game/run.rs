@@ -43,8 +43,7 @@ pub struct Run {
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Left {
     pub hero: Hero,
-    /// By [`SpawnId::index`].
-    pub monsters: BTreeMap<usize, (IVec2, Condition)>,
+    pub monsters: Vec<(SpawnId, (IVec2, Condition))>,
 }
 
 #[derive(Resource)]
@@ -78,7 +77,7 @@ pub fn remember_floor(
 ) {
     let monsters = monsters
         .iter()
-        .map(|(id, monster, at)| (id.index, (at.0, monster.condition)));
+        .map(|(id, monster, at)| (*id, (at.0, monster.condition)));
     let (hero, monsters) = (hero.clone(), monsters.collect());
     run.left.insert(map.floor(), Left { hero, monsters });
 }

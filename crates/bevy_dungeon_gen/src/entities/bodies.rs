@@ -75,8 +75,7 @@ impl DungeonBody {
             level.in_tiles(point),
             (self.size / 2.0 - 0.01).max(Vec2::ZERO),
         );
-        let [min, max] =
-            [middle - half, middle + half + 1.0].map(|corner| corner.floor().as_ivec2());
+        let [min, max] = [middle - half, middle + half + 1.0].map(|corner| level.grid.tile(corner));
         TileRect { min, max }.intersect(level.bounds())
     }
 }

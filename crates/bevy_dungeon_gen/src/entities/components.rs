@@ -44,26 +44,21 @@ pub struct DungeonSpawn(pub Spawn);
 
 /// Beside each [`DungeonSpawn`]: a name that is the same on every visit and after loading, to keep
 /// your own state under.
-#[derive(
-    Component,
-    Reflect,
-    Serialize,
-    Deserialize,
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-)]
+#[derive(Component, Reflect, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[reflect(Component, Hash, PartialEq)]
 pub struct SpawnId {
     /// Its floor.
     pub floor: u32,
-    /// Its place in [`Layout::spawns`](dungeon_gen::Layout::spawns).
-    pub index: usize,
+    /// The tile that it began on.
+    pub pos: IVec2,
+}
+
+/// A [`DungeonSpawn`] is about to be despawned because nobody is near it any more, on a large or endless map. It comes
+/// back where it began when somebody is near there again, so observe this to keep your own state for it.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SpawnSleeping {
+    /// The spawn point.
+    pub entity: Entity,
 }
 
 /// A room or vault.

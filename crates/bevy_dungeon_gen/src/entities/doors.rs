@@ -6,7 +6,7 @@ use dungeon_gen::{Door, Tile, TileRect};
 use super::{
     DungeonDoor, DungeonLock,
     placing::on_tiles,
-    waking::{Awake, SectorsWoke},
+    waking::{Awake, SectorsSlept, SectorsWoke},
 };
 use crate::{
     level::{DungeonEdited, Level, LevelData, LevelOpened},
@@ -50,6 +50,21 @@ pub(super) fn spawn_doors(
             .0
             .entry(door.pos)
             .or_insert_with(|| spawn_door(&level, door, &mut commands));
+    }
+}
+
+pub(super) fn despawn_doors(
+    slept: On<SectorsSlept>,
+    mut roots: Query<(&Awake, &mut Doors)>,
+    mut commands: Commands,
+) {
+    if let Ok((awake, mut doors)) = roots.get_mut(slept.entity) {
+        for (_, door) in doors
+            .0
+            .extract_if(|&pos, _| !awake.contains(&sector_of(pos)))
+        {
+            commands.entity(door).try_despawn();
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 pub use bodies::{BodyBumped, DungeonBody};
 pub use components::{
     DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
-    DungeonStart, RoomId, SpawnId,
+    DungeonStart, RoomId, SpawnId, SpawnSleeping,
 };
 #[cfg(feature = "render")]
 pub(crate) use placing::Placed;
@@ -42,7 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<WallSector>()
         .register_type::<placing::Placed>()
         .register_required_components::<DungeonMap, doors::Doors>()
-        .register_required_components::<DungeonMap, markers::Restored>()
+        .register_required_components::<DungeonMap, markers::Present>()
         .register_required_components::<DungeonMap, waking::Awake>()
         .add_message::<BodyBumped>()
         .add_message::<RoomEntered>()
@@ -56,6 +56,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(doors::follow_edit)
         .add_observer(markers::spawn_markers)
         .add_observer(markers::note_gone)
+        .add_observer(markers::despawn_markers)
+        .add_observer(markers::renumber_rooms)
+        .add_observer(visitors::renumber_rooms)
+        .add_observer(doors::despawn_doors)
         .add_observer(placing::follow_tile_size)
         .add_observer(walls::follow_edit)
         .add_observer(walls::remove_sectors);

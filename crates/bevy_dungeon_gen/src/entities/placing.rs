@@ -36,7 +36,9 @@ pub(super) fn follow_tile_size(
     };
     let mut features = features.iter_many_mut(children);
     while let Some((mut placed, mut transform)) = features.fetch_next() {
-        transform.translation *= (grid.tile_size / placed.0).extend(1.0);
-        placed.0 = grid.tile_size;
+        if placed.0 != grid.tile_size {
+            transform.translation *= (grid.tile_size / placed.0).extend(1.0);
+            placed.0 = grid.tile_size;
+        }
     }
 }

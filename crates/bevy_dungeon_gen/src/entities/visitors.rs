@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::DungeonBody;
 use crate::{
-    level::{Level, LevelData, LevelOpened, announce},
+    level::{DungeonMoved, Level, LevelData, LevelOpened, announce},
     space::Locator,
 };
 
@@ -58,6 +58,21 @@ pub(super) fn forget_rooms(
     for mut visitor in &mut visitors {
         if visitor.tile.is_some_and(|(root, _)| root == opened.entity) {
             *visitor = default();
+        }
+    }
+}
+
+pub(super) fn renumber_rooms(
+    moved: On<DungeonMoved>,
+    roots: Query<LevelData>,
+    mut visitors: Query<&mut RoomVisitor>,
+) {
+    let level = roots.get(moved.entity).ok().and_then(Level::open);
+    for mut visitor in &mut visitors {
+        if let Some(((root, pos), level)) =
+            visitor.tile.filter(|it| it.0 == moved.entity).zip(level)
+        {
+            visitor.room = level.room_at(pos).map(|room| (root, room));
         }
     }
 }

@@ -11,7 +11,7 @@ use super::{DungeonDoor, DungeonRoom, placing::on_tiles, waking::Awake};
 use crate::{
     level::{DungeonEdited, Level, LevelData, LevelOpened, solid_rects},
     space::{
-        DungeonContents, Grid, InDungeon, Locator, SectorSet, sector_area, sector_of, sectors_in,
+        DungeonContents, InDungeon, Locator, SectorSet, sector_area, sector_of, sectors_in,
         tile_count,
     },
 };
@@ -40,11 +40,11 @@ pub struct WallSector {
 
 #[derive(Component, Default)]
 pub(super) struct Sectors {
-    /// What they were built for.
-    grid: Option<Grid>,
+    /// The size of a tile that they were built for.
+    tile_size: Option<Vec2>,
     covered: SectorSet,
-    /// How many sectors were awake when they were last covered.
-    awake: usize,
+    /// [`Awake::changes`] when they were last covered.
+    changes: u32,
     entities: HashMap<IVec2, Entity>,
     edited: HashSet<IVec2>,
 }
@@ -107,34 +107,41 @@ pub(super) fn build_walls(
             continue;
         };
         let (sectors, grid) = (&mut *sectors, level.grid);
-        let is_new = sectors.grid.replace(grid) != Some(grid);
+        let is_new = sectors.tile_size.replace(grid.tile_size) != Some(grid.tile_size);
+        let is_stale =
+            std::mem::replace(&mut sectors.changes, awake.changes) != awake.changes || is_new;
         let mut due = std::mem::take(&mut sectors.edited);
         if is_new {
             due.extend(sectors.covered.iter());
         }
-        if std::mem::replace(&mut sectors.awake, awake.len()) != awake.len() {
-            due.extend(
-                sectors
-                    .covered
-                    .cover(awake.iter().copied().map(sector_area)),
-            );
-        }
         // These get walls but wake nothing, or each spawn point would bring on the next.
-        if (sectors.covered.len() as u64) < tile_count(sectors_in(level.bounds())) {
+        let mut wanted = SectorSet::default();
+        if (awake.len() as u64) < tile_count(sectors_in(level.bounds())) {
             let moved = bodies.iter().filter(|(_, global, local, owner)| {
-                is_new || global.is_changed() || local.is_changed() || owner.is_changed()
+                is_stale || global.is_changed() || local.is_changed() || owner.is_changed()
             });
             let tiles = moved.filter_map(|(body, ..)| locator.tile_under(body, level.root(), grid));
-            let around = |tile| {
+            wanted.cover(tiles.map(|tile| {
                 TileRect::tile(tile)
                     .grow(BODY_MARGIN)
                     .intersect(level.bounds())
-            };
-            due.extend(sectors.covered.cover(tiles.map(around)));
+            }));
         }
+        if is_stale {
+            wanted.cover(awake.iter().copied().map(sector_area));
+            due.extend(sectors.covered.keep(|sector| wanted.contains(&sector)));
+        }
+        due.extend(
+            sectors
+                .covered
+                .cover(wanted.iter().copied().map(sector_area)),
+        );
         for sector in due {
             if let Some(old) = sectors.entities.remove(&sector) {
                 commands.entity(old).try_despawn();
+            }
+            if !sectors.covered.contains(&sector) {
+                continue;
             }
             let area = sector_area(sector).intersect(level.bounds());
             let middle = grid.local_rect(area).center();

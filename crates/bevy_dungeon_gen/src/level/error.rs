@@ -29,6 +29,9 @@ pub enum DungeonError {
     /// A replay or a journey was asked of a map that no [`Dungeon`](crate::Dungeon) accounts for.
     #[error("no recipe is known for this map; put the `Dungeon` that made it on its root")]
     NoRecipe,
+    /// A replay was asked of an endless world.
+    #[error("an endless world has no replay")]
+    NoReplay,
     /// An edit or a save named an entity that has no level.
     #[error("{0} has no level; wait for `DungeonReady`")]
     NoLevel(Entity),

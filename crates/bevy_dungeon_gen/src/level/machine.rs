@@ -20,7 +20,9 @@ use dungeon_gen::{Error, Playback, Stairs, Tile};
 
 use super::{
     Arrival, Dungeon, DungeonError, DungeonForgotten, DungeonLeaving, DungeonMap, DungeonReady,
-    Level, LevelData, LevelOpened, announce, fail, in_background,
+    Level, LevelData, LevelOpened, announce,
+    endless::Roaming,
+    fail, in_background,
     making::{self, Job, Made, Origin},
     map::{Entry, Status},
     plan::{Plan, Settings, SettingsItem, Stamp},
@@ -304,6 +306,7 @@ impl Machine {
             floor: wish.floor,
             origin,
             arrival,
+            is_resumed: matches!(request, Request::Load(_)),
             records,
         };
         let arrival = match request {
@@ -311,7 +314,10 @@ impl Machine {
             Request::Travel(arrival) => *arrival,
             Request::Load(run) => {
                 let visit = run.visits[&run.floor].clone();
-                return Some(job(Origin::Remembered(visit, wish.plan.clone()), None));
+                return Some(job(
+                    Origin::Remembered(visit, wish.plan.clone()),
+                    Arrival::At(run.arrival),
+                ));
             }
         };
         let plan = wish.stamp.and(wish.plan.clone())?;
@@ -321,10 +327,7 @@ impl Machine {
             self.run.as_ref()?.visits.get(&floor)
         };
         if let Some(visit) = kept(Some(wish.floor)) {
-            return Some(job(
-                Origin::Remembered(visit.clone(), Some(plan)),
-                Some(arrival),
-            ));
+            return Some(job(Origin::Remembered(visit.clone(), Some(plan)), arrival));
         }
         let stairs = Stairs {
             above: kept(wish.floor.checked_sub(1)).map(|above| above.goal),
@@ -342,7 +345,7 @@ impl Machine {
                 stairs,
                 recipe,
             },
-            Some(arrival),
+            arrival,
         ))
     }
 
@@ -385,6 +388,7 @@ impl Machine {
                 arrival: map.start(),
                 barring: Vec::new(),
                 playback: None,
+                world: None,
             },
         }
     }
@@ -415,12 +419,9 @@ impl Machine {
         }: Outcome,
     ) -> (DungeonMap, Vec<u32>) {
         let mut forgotten = self.doomed(&request, &wish);
-        let mut arrival = made.arrival;
+        let arrival = made.arrival;
         let mut visits = match (request, self.run.take()) {
-            (Request::Load(run), _) => {
-                arrival = run.arrival.clamp(IVec2::ZERO, made.map.bounds().max - 1);
-                run.visits
-            }
+            (Request::Load(run), _) => run.visits,
             (_, Some(run)) => {
                 if run.here().fleeting && run.floor != wish.floor {
                     forgotten.push(run.floor);
@@ -554,13 +555,19 @@ fn swap(world: &mut World, root: Entity, mut outcome: Outcome) -> Option<()> {
     }
     leave(world, root, &outcome)?;
 
-    let playback = outcome.made.playback.take();
+    let (playback, endless) = (outcome.made.playback.take(), outcome.made.world.take());
     let (map, forgotten) = world.get_mut::<Machine>(root)?.enter(outcome);
     let mut entity = world.entity_mut(root);
     if let Some(mut recorded) = entity.get_mut::<Recorded>() {
         recorded.0 = playback;
     }
-    let grid = Grid::new(map.size(), entity.get().copied().unwrap_or_default());
+    let grid = Grid {
+        bounds: map.bounds(),
+        tile_size: Vec2::ONE,
+        pivot: map.is_window().then(|| map.bounds().center()),
+    };
+    let grid = grid.with_tile_size(entity.get().copied().unwrap_or_default());
+    entity.insert(Roaming::new(endless));
     if let Some(mut shown) = entity.get_mut::<DungeonMap>() {
         // Freeing a huge map takes milliseconds.
         let old = std::mem::replace(&mut *shown, map);
@@ -630,7 +637,7 @@ pub(super) fn close(removed: On<Remove, DungeonMap>, mut commands: Commands) {
                 .get_mut::<Machine>()
                 .and_then(|mut machine| machine.end_run());
             let forgotten = run.into_iter().flat_map(|run| run.visits.into_keys());
-            entity.remove::<Grid>();
+            entity.remove::<(Grid, Roaming)>();
             entity.world_scope(|world| report_forgotten(&mut world.commands(), root, forgotten));
             clear_contents(entity);
         });

@@ -6,10 +6,13 @@ use bevy::{
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, TaskPool},
 };
-use dungeon_gen::{Error, Floors, Map, Playback, Recipe, Stairs, Tile, query::Pathfinder};
+use dungeon_gen::{
+    Endless, Error, Floors, Map, Playback, Recipe, Stairs, Tile, TileRect, query::Pathfinder,
+};
 
 use super::{
     Arrival, DungeonError,
+    endless::window_around,
     plan::{Plan, has_custom_step},
     run::{Source, Visit},
 };
@@ -26,8 +29,9 @@ pub(super) struct Job {
     pub seed: u64,
     pub floor: u32,
     pub origin: Origin,
-    /// `None` leaves the player where a save has them.
-    pub arrival: Option<Arrival>,
+    pub arrival: Arrival,
+    /// Whether the player stays exactly there, as after loading.
+    pub is_resumed: bool,
     pub records: bool,
 }
 
@@ -50,15 +54,32 @@ pub(super) struct Made {
     /// The locks that cut `arrival` off from the start.
     pub barring: Vec<usize>,
     pub playback: Option<Playback>,
+    /// If `map` is a window of it.
+    pub world: Option<Endless>,
 }
 
 impl Job {
     pub fn run(self) -> Result<Made, Error> {
         let Self { seed, floor, .. } = self;
         let is_revisit = matches!(self.origin, Origin::Remembered(..));
+        let mut world = None;
+        let mut window = |recipe: &Recipe| -> Result<_, Error> {
+            let world = world.insert(recipe.endless_floor(seed, floor)?);
+            let middle = match self.arrival {
+                Arrival::At(pos) => pos,
+                _ => world.start(),
+            };
+            world
+                .window(window_around(TileRect::tile(middle)))
+                .map(Arc::new)
+        };
         let (map, visit, playback) = match self.origin {
             Origin::Remembered(visit, plan) => {
-                let map = visit.map(seed, floor)?;
+                let mut map = match &visit.source {
+                    Source::Endless(recipe) => window(recipe)?,
+                    _ => visit.map(seed, floor)?.expect("it is not endless"),
+                };
+                visit.apply_edits(&mut map);
                 let playback = self
                     .records
                     .then(|| replay(seed, floor, &visit, plan.as_deref()).ok());
@@ -69,7 +90,9 @@ impl Job {
                 stairs,
                 recipe,
             } => {
-                let (map, playback) = if self.records {
+                let (map, playback) = if plan.is_endless {
+                    (window(&recipe)?, None)
+                } else if self.records {
                     let (map, replay) = plan.floors.record_between(seed, floor, stairs)?;
                     (Arc::new(map), Some(replay.play()))
                 } else {
@@ -79,18 +102,35 @@ impl Job {
                     )
                 };
                 // A custom step may depend on more than the seed.
-                let source = if has_custom_step(&recipe) {
+                let source = if plan.is_endless {
+                    Source::Endless(recipe)
+                } else if has_custom_step(&recipe) {
                     Source::Kept(map.clone(), Some(recipe))
                 } else {
                     Source::Remade(recipe)
                 };
-                (map.clone(), Arc::new(Visit::new(&map, source)), playback)
+                (
+                    map.clone(),
+                    Arc::new(Visit::new((map.start(), map.goal()), source)),
+                    playback,
+                )
             }
         };
-        let arrival = self
-            .arrival
-            .map_or(map.start(), |arrival| free_tile(&map, arrival));
-        let barring = locks_barring(&map, arrival);
+        let wanted = match self.arrival {
+            Arrival::Start => map.start(),
+            Arrival::Goal => map.goal(),
+            Arrival::At(pos) => pos.clamp(map.bounds().min, map.bounds().max - 1),
+        };
+        let arrival = if self.is_resumed {
+            wanted
+        } else {
+            free_tile(&map, wanted)
+        };
+        let barring = if self.is_resumed {
+            Vec::new()
+        } else {
+            locks_barring(&map, arrival)
+        };
         Ok(Made {
             map,
             visit,
@@ -98,6 +138,7 @@ impl Job {
             arrival,
             barring,
             playback,
+            world,
         })
     }
 }
@@ -109,6 +150,9 @@ pub(super) fn replay(
     visit: &Visit,
     plan: Option<&Plan>,
 ) -> Result<Playback, DungeonError> {
+    if matches!(visit.source, Source::Endless(_)) {
+        return Err(DungeonError::NoReplay);
+    }
     let own = visit.recipe().map(Arc::as_ref);
     let recipe = own.or(plan.map(|plan| plan.floors.recipe(floor)));
     let floors = Floors::new(recipe.ok_or(DungeonError::NoRecipe)?.clone());
@@ -125,12 +169,7 @@ pub(super) fn replay(
     Ok(replay.play())
 }
 
-fn free_tile(map: &Map, arrival: Arrival) -> IVec2 {
-    let wanted = match arrival {
-        Arrival::Start => map.start(),
-        Arrival::Goal => map.goal(),
-        Arrival::At(pos) => pos.clamp(IVec2::ZERO, map.bounds().max - 1),
-    };
+fn free_tile(map: &Map, wanted: IVec2) -> IVec2 {
     if map.get(wanted).is_some_and(|tile| !tile.blocks_movement()) {
         return wanted;
     }

@@ -107,7 +107,7 @@ pub(super) fn follow_tile_size(
     mut commands: Commands,
 ) {
     for (root, &grid, &tile_size) in &roots {
-        let due = Grid::new(grid.size, tile_size);
+        let due = grid.with_tile_size(tile_size);
         if due != grid {
             commands.entity(root).try_insert(due);
         }

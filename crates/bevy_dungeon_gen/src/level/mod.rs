@@ -3,6 +3,7 @@
 
 mod access;
 mod dungeon;
+mod endless;
 mod error;
 mod events;
 mod explored;
@@ -20,6 +21,7 @@ mod view;
 pub use access::Dungeons;
 use bevy::prelude::*;
 pub use dungeon::{Dungeon, DungeonTheme};
+pub use endless::{DungeonEndless, DungeonMoved, DungeonShifted};
 pub use error::{DungeonError, TilesetError};
 pub use events::{DungeonEdited, DungeonFailed, DungeonForgotten, DungeonLeaving, DungeonReady};
 pub(crate) use events::{LevelOpened, announce, fail};
@@ -43,6 +45,9 @@ use crate::{
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<Dungeon>()
+        .register_type::<DungeonEndless>()
+        .add_message::<DungeonMoved>()
+        .add_message::<DungeonShifted>()
         .register_type::<DungeonFloors>()
         .register_type::<DungeonMap>()
         .register_type::<DungeonRecipe>()
@@ -59,6 +64,7 @@ pub(crate) fn plugin(app: &mut App) {
     let swap = (
         files::follow_files.run_if(resource_exists::<Assets<RecipeAsset>>),
         map::settle_roots,
+        endless::move_windows,
         machine::open_levels,
         map::follow_tile_size,
         floors::choose_themes,

@@ -6,11 +6,12 @@ use bevy::{
 };
 use dungeon_gen::{Floors, Recipe, Step};
 
-use super::{Dungeon, DungeonFloors, DungeonRecipe, files::Copied};
+use super::{Dungeon, DungeonEndless, DungeonFloors, DungeonRecipe, files::Copied};
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Plan {
     pub floors: Floors,
+    pub is_endless: bool,
     /// The same as components, if a save can hold them: with no file and no custom step.
     pub portable: Option<(Recipe, DungeonFloors)>,
 }
@@ -21,6 +22,7 @@ impl Plan {
         recipe: &Recipe,
         is_from_file: bool,
         floors: Option<&DungeonFloors>,
+        is_endless: bool,
     ) -> Option<Self> {
         let mut is_portable = !is_from_file && !has_custom_step(recipe);
         let mut all = Floors::new(recipe.clone());
@@ -33,11 +35,13 @@ impl Plan {
         Some(Self {
             floors: all,
             portable,
+            is_endless,
         })
     }
 
     pub fn differs_on(&self, other: &Self, floor: u32) -> bool {
-        self.floors.recipe(floor) != other.floors.recipe(floor)
+        self.is_endless != other.is_endless
+            || self.floors.recipe(floor) != other.floors.recipe(floor)
     }
 }
 
@@ -63,16 +67,22 @@ pub(super) struct Settings {
     pub dungeon: Ref<'static, Dungeon>,
     floors: Option<Ref<'static, DungeonFloors>>,
     file: Option<(&'static DungeonRecipe, &'static Copied)>,
+    is_endless: Has<DungeonEndless>,
 }
 
 /// The plan is the same for as long as this is. Unlike `is_changed`, it misses nothing that happens
 /// while a root is disabled.
-pub(super) type Stamp = (Tick, Option<Tick>, Option<bool>);
+pub(super) type Stamp = (Tick, Option<Tick>, Option<bool>, bool);
 
 impl SettingsItem<'_, '_> {
     pub fn stamp(&self) -> Stamp {
         let floors = self.floors.as_ref().map(Ref::last_changed);
-        (self.dungeon.last_changed(), floors, self.is_copied())
+        (
+            self.dungeon.last_changed(),
+            floors,
+            self.is_copied(),
+            self.is_endless,
+        )
     }
 
     /// `None` while a file is loading.
@@ -81,6 +91,7 @@ impl SettingsItem<'_, '_> {
             &self.dungeon.recipe,
             self.file.is_some(),
             self.floors.as_deref(),
+            self.is_endless,
         );
         plan.filter(|_| self.is_copied() != Some(false))
     }

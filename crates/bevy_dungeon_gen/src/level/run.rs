@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use dungeon_gen::{Error, Floors, Map, Recipe, Stairs, Terrain, Tile};
+use dungeon_gen::{Error, Floors, Map, Recipe, Stairs, Terrain, Tile, TileRect};
 
 use super::{
     Explored,
@@ -34,9 +34,10 @@ pub(crate) struct Visit {
     pub(super) edits: BTreeMap<[i32; 2], Tile>,
     pub(super) terrain_edits: BTreeMap<[i32; 2], Option<Terrain>>,
     pub explored: Explored,
-    /// Places in the map's lists of locks and spawn points.
+    /// Places in the map's list of locks.
     pub gone_keys: BTreeSet<usize>,
-    pub gone_spawns: BTreeSet<usize>,
+    /// By their tiles.
+    pub gone_spawns: BTreeSet<[i32; 2]>,
     /// Whether the floor is forgotten when it is left.
     pub(super) fleeting: bool,
 }
@@ -46,16 +47,18 @@ pub(crate) struct Visit {
 pub(super) enum Source {
     /// Built-in steps always give the same map, so none is kept.
     Remade(Arc<Recipe>),
+    /// A window of it is made wherever one is needed.
+    Endless(Arc<Recipe>),
     /// With its recipe, if it was generated here.
     Kept(Arc<Map>, Option<Arc<Recipe>>),
 }
 
 impl Visit {
-    pub(super) fn new(map: &Map, source: Source) -> Self {
+    pub(super) fn new((start, goal): (IVec2, IVec2), source: Source) -> Self {
         Self {
             source,
-            start: map.start(),
-            goal: map.goal(),
+            start,
+            goal,
             edits: default(),
             terrain_edits: default(),
             explored: default(),
@@ -73,13 +76,13 @@ impl Visit {
         };
         Self {
             gone_keys: (0..map.locks().len()).filter(is_open).collect(),
-            ..Self::new(&map, Source::Kept(map.clone(), None))
+            ..Self::new((map.start(), map.goal()), Source::Kept(map.clone(), None))
         }
     }
 
     pub(super) fn recipe(&self) -> Option<&Arc<Recipe>> {
         match &self.source {
-            Source::Remade(recipe) => Some(recipe),
+            Source::Remade(recipe) | Source::Endless(recipe) => Some(recipe),
             Source::Kept(_, recipe) => recipe.as_ref(),
         }
     }
@@ -92,9 +95,10 @@ impl Visit {
         }
     }
 
-    /// The map with its edits. This may take as long as generating it did.
-    pub(super) fn map(&self, seed: u64, floor: u32) -> Result<Arc<Map>, Error> {
+    /// The map with its edits, unless it is endless. This may take as long as generating it did.
+    pub(super) fn map(&self, seed: u64, floor: u32) -> Result<Option<Arc<Map>>, Error> {
         let mut map = match &self.source {
+            Source::Endless(_) => return Ok(None),
             Source::Kept(map, _) => map.clone(),
             Source::Remade(recipe) => {
                 let floors = Floors::new(Recipe::clone(recipe));
@@ -102,20 +106,26 @@ impl Visit {
             }
         };
         self.apply_edits(&mut map);
-        Ok(map)
+        Ok(Some(map))
     }
 
+    /// Those that lie on `map`. Only a window can refuse one, if it gathers too many kinds of terrain.
     pub(super) fn apply_edits(&self, map: &mut Arc<Map>) {
-        for (&pos, terrain) in &self.terrain_edits {
+        let TileRect { min, max } = map.bounds();
+        let columns = [min.x, i32::MIN]..[max.x, i32::MIN];
+        let is_on_map = |pos: &[i32; 2]| (min.y..max.y).contains(&pos[1]);
+        for (&pos, terrain) in self
+            .terrain_edits
+            .range(columns.clone())
+            .filter(|it| is_on_map(it.0))
+        {
             if map.terrain_at(pos.into()) != terrain.as_ref() {
-                let edited = Arc::make_mut(map).set_terrain(pos.into(), terrain.as_ref());
-                edited.expect("the same map took this kind before");
+                _ = Arc::make_mut(map).set_terrain(pos.into(), terrain.as_ref());
             }
         }
-        for (&pos, &tile) in &self.edits {
+        for (&pos, &tile) in self.edits.range(columns).filter(|it| is_on_map(it.0)) {
             if map.get(pos.into()) != Some(tile) {
-                let edited = Arc::make_mut(map).set_tile(pos.into(), tile);
-                edited.expect("the same map took this edit before");
+                _ = Arc::make_mut(map).set_tile(pos.into(), tile);
             }
         }
     }
@@ -143,7 +153,7 @@ impl Run {
         let made_by = self.visits.get(&target).and_then(|visit| visit.recipe());
         let is_as_it_was = !old.differs_on(plan, target)
             || made_by.is_none_or(|recipe| are_alike(recipe, plan.floors.recipe(target)));
-        if target != self.floor && is_as_it_was {
+        if target != self.floor && is_as_it_was && old.is_endless == plan.is_endless {
             return Vec::new();
         }
         let visited = self.visits.keys().copied();

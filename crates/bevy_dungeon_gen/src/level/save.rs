@@ -6,11 +6,11 @@ use std::{
 };
 
 use bevy::prelude::*;
-use dungeon_gen::{Map, Recipe, art::Theme};
+use dungeon_gen::{Map, Recipe, Terrain, Tile, art::Theme};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{
-    Dungeon, DungeonFloors, DungeonMap, Explored, Machine,
+    Dungeon, DungeonEndless, DungeonFloors, DungeonMap, Explored, Machine,
     floors::FloorRecipe,
     machine::Order,
     map::Status,
@@ -43,6 +43,8 @@ use super::{
 /// The recipes of the `Dungeon` and the [`DungeonFloors`] are saved and loaded too, unless one comes
 /// from a file or has a custom step. Then the root keeps its own, for the floors that are still to
 /// be made.
+///
+/// An endless floor is saved as its recipe and what has changed.
 ///
 /// Making or cloning one copies no map. Serializing takes about as long as generating its floors.
 #[derive(Component, Reflect, Clone, Debug)]
@@ -94,6 +96,11 @@ pub(super) fn load(inserted: On<Insert, SavedRun>, mut commands: Commands) {
                 if root.contains::<DungeonFloors>() || floors != default() {
                     root.insert(floors);
                 }
+                if run.plan.as_ref().is_some_and(|plan| plan.is_endless) {
+                    root.insert(DungeonEndless);
+                } else {
+                    root.remove::<DungeonEndless>();
+                }
                 root.entry::<Dungeon>().or_default().get_mut().recipe = recipe;
             }
             if let Some(mut dungeon) = root.get_mut::<Dungeon>() {
@@ -130,17 +137,72 @@ struct RecipesFile {
     /// Each with its first and last floor.
     floors: Vec<(u32, u32, Recipe)>,
     themes: Vec<(u32, u32, Theme)>,
+    endless: bool,
 }
 
 #[derive(Deserialize, Serialize)]
 #[serde(expecting = "a visited floor", deny_unknown_fields)]
 struct FloorFile {
     floor: u32,
-    map: Arc<Map>,
+    /// One of the two.
+    map: Option<Arc<Map>>,
+    endless: Option<EndlessFile>,
     explored: Explored,
     gone_keys: BTreeSet<usize>,
-    gone_spawns: BTreeSet<usize>,
+    gone_spawns: BTreeSet<[i32; 2]>,
     forget_on_leaving: bool,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(expecting = "an endless floor", deny_unknown_fields)]
+struct EndlessFile {
+    recipe: Arc<Recipe>,
+    /// Each tile as a character of a text map.
+    edits: Vec<([i32; 2], char)>,
+    terrain_edits: Vec<([i32; 2], Option<Terrain>)>,
+}
+
+const TILES: [(Tile, char); 8] = [
+    (Tile::Wall, '#'),
+    (Tile::Floor, '.'),
+    (Tile::Water, '~'),
+    (Tile::Door, '+'),
+    (Tile::OpenDoor, '/'),
+    (Tile::Secret, '?'),
+    (Tile::Barred, '|'),
+    (Tile::Solid, 'o'),
+];
+
+impl EndlessFile {
+    fn of(visit: &Visit) -> Option<Self> {
+        let Source::Endless(recipe) = &visit.source else {
+            return None;
+        };
+        let edits = visit
+            .edits
+            .iter()
+            .filter_map(|(&pos, tile)| Some((pos, TILES.iter().find(|it| it.0 == *tile)?.1)));
+        Some(Self {
+            recipe: recipe.clone(),
+            edits: edits.collect(),
+            terrain_edits: visit.terrain_edits.clone().into_iter().collect(),
+        })
+    }
+
+    fn into_visit(self) -> Result<Visit, String> {
+        let edit = |(pos, glyph)| {
+            TILES
+                .iter()
+                .find(|it| it.1 == glyph)
+                .map(|it| (pos, it.0))
+                .ok_or(format!("`edits` has no tile `{glyph}`"))
+        };
+        Ok(Visit {
+            edits: self.edits.into_iter().map(edit).collect::<Result<_, _>>()?,
+            terrain_edits: self.terrain_edits.into_iter().collect(),
+            ..Visit::new(default(), Source::Endless(self.recipe))
+        })
+    }
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
@@ -156,7 +218,6 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 impl Serialize for SavedRun {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let run = &self.0;
-        let portable = run.plan.as_ref().and_then(|plan| plan.portable.as_ref());
         let floors = run
             .visits
             .iter()
@@ -166,7 +227,7 @@ impl Serialize for SavedRun {
             seed: run.seed.to_string(),
             floor: run.floor,
             arrival: run.arrival,
-            recipes: portable.map(RecipesFile::new),
+            recipes: run.plan.as_deref().and_then(RecipesFile::new),
             floors: floors.collect::<Vec<_>>(),
         };
         file.serialize(serializer)
@@ -182,6 +243,7 @@ impl Serialize for OneFloor<'_> {
         let file = FloorFile {
             floor,
             map: visit.map(seed, floor).map_err(ser::Error::custom)?,
+            endless: EndlessFile::of(visit),
             explored: visit.explored.clone(),
             gone_keys: visit.gone_keys.clone(),
             gone_spawns: visit.gone_spawns.clone(),
@@ -228,30 +290,47 @@ impl RunFile<Vec<FloorFile>> {
 
 impl FloorFile {
     fn into_visit(self) -> Result<Visit, String> {
-        let lists = [
-            ("gone_keys", &self.gone_keys, self.map.locks().len()),
-            ("gone_spawns", &self.gone_spawns, self.map.spawns().len()),
-        ];
-        for (name, gone, count) in lists {
-            if let Some(index) = gone.range(count..).next() {
-                let floor = self.floor;
+        let floor = self.floor;
+        let visit = match (self.map, self.endless) {
+            (Some(map), None) => {
+                let spawns: BTreeSet<_> = map
+                    .spawns()
+                    .iter()
+                    .map(|spawn| spawn.pos.to_array())
+                    .collect();
+                if let Some(pos) = self.gone_spawns.difference(&spawns).next() {
+                    return Err(format!(
+                        "`gone_spawns` of floor {floor} holds {pos:?}, where its map has none"
+                    ));
+                }
+                let count = map.locks().len();
+                if let Some(lock) = self.gone_keys.range(count..).next() {
+                    return Err(format!(
+                        "`gone_keys` of floor {floor} holds {lock}, but its map has only {count}"
+                    ));
+                }
+                Visit::new((map.start(), map.goal()), Source::Kept(map, None))
+            }
+            (None, Some(endless)) => endless.into_visit()?,
+            _ => {
                 return Err(format!(
-                    "`{name}` of floor {floor} holds {index}, but its map has only {count}"
+                    "floor {floor} must have either a `map` or `endless`"
                 ));
             }
-        }
+        };
         Ok(Visit {
             explored: self.explored,
             gone_keys: self.gone_keys,
             gone_spawns: self.gone_spawns,
             fleeting: self.forget_on_leaving,
-            ..Visit::new(&self.map, Source::Kept(self.map.clone(), None))
+            ..visit
         })
     }
 }
 
 impl RecipesFile {
-    fn new((recipe, floors): &(Recipe, DungeonFloors)) -> Self {
+    fn new(plan: &Plan) -> Option<Self> {
+        let (recipe, floors) = plan.portable.as_ref()?;
         let recipes = floors.recipes.iter();
         let recipes = recipes
             .filter_map(|it| Some((*it.floors.start(), *it.floors.end(), it.recipe.clone()?)));
@@ -259,11 +338,12 @@ impl RecipesFile {
             .themes
             .iter()
             .map(|(floors, theme)| (*floors.start(), *floors.end(), *theme));
-        Self {
+        Some(Self {
             recipe: recipe.clone(),
             floors: recipes.collect(),
             themes: themes.collect(),
-        }
+            endless: plan.is_endless,
+        })
     }
 
     fn into_plan(self) -> Option<Plan> {
@@ -283,6 +363,6 @@ impl RecipesFile {
             recipes: recipes.collect(),
             themes: themes.collect(),
         };
-        Plan::new(&self.recipe, false, Some(&floors))
+        Plan::new(&self.recipe, false, Some(&floors), self.endless)
     }
 }

@@ -76,12 +76,14 @@ impl<'a> Level<'a> {
     /// The middle of a tile, in the world.
     pub fn tile_to_world(&self, pos: IVec2) -> Vec2 {
         self.world_from_tiles()
-            .transform_point2(pos.as_vec2() + 0.5)
+            .transform_point2(self.grid.corner(pos) + 0.5)
     }
 
     /// The tile under a point of the world, or `None` off the map.
     pub fn world_to_tile(&self, point: Vec2) -> Option<IVec2> {
-        self.grid.world_to_tile(self.transform, point)
+        self.grid
+            .tile_under(self.transform, point)
+            .filter(|&pos| self.bounds().contains(pos))
     }
 
     /// The place in [`Layout::rooms`] of the room under a point of the world.
@@ -168,7 +170,7 @@ impl<'a> Level<'a> {
             }
             corners
                 .iter()
-                .map(|corner| world.transform_point2(corner.as_vec2()))
+                .map(|&corner| world.transform_point2(self.grid.corner(corner)))
                 .collect()
         };
         self.map
@@ -182,7 +184,7 @@ impl<'a> Level<'a> {
         self.grid.world_from_tiles(self.transform)
     }
 
-    /// A point of the world, where tile (x, y) spans x..x + 1 and y..y + 1.
+    /// A point of the world, in tiles from the corner of the map.
     pub(crate) fn in_tiles(&self, point: Vec2) -> Vec2 {
         self.world_from_tiles().inverse().transform_point2(point)
     }

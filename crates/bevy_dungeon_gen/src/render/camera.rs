@@ -7,9 +7,12 @@ use bevy::{
 
 use super::layers::shows;
 use crate::{
-    level::{Level, LevelData, LevelOpened},
+    level::{DungeonShifted, Level, LevelData, LevelOpened},
     space::InDungeon,
 };
+
+/// The tiles around its root that stand for an endless level when it is fitted.
+const ENDLESS_FIT: Vec2 = Vec2::new(80.0, 44.0);
 
 /// Makes this entity a 2D camera that fits the level to its viewport, or follows an entity.
 ///
@@ -73,17 +76,23 @@ struct Extent {
     /// The side of a pixel of art, and of a tile.
     pixel: f32,
     tile: f32,
+    has_edges: bool,
 }
 
 impl Extent {
     fn of(level: Level, root: &GlobalTransform) -> Self {
         let (grid, axes) = (level.grid, root.affine().matrix3);
-        let half = grid.local_rect(grid.bounds()).half_size();
+        let half = grid
+            .pivot
+            .map_or(grid.bounds.size().as_vec2(), |_| ENDLESS_FIT)
+            * grid.tile_size
+            / 2.0;
         let reach = (axes.x_axis.xy() * half.x).abs() + (axes.y_axis.xy() * half.y).abs();
         let pixel = axes.x_axis.xy().length();
         Self {
             bounds: Rect::from_center_half_size(root.translation().xy(), reach),
             pixel,
+            has_edges: grid.pivot.is_none(),
             tile: pixel * grid.tile_size.element_product().sqrt(),
         }
     }
@@ -146,7 +155,7 @@ pub(super) fn aim_cameras(
         let (mut place, mut scale) = (extent.bounds.center(), extent.fitted(room));
         if let Some((target, mut wanted)) = target {
             scale = extent.close_up(screen, settings.tiles_in_view);
-            if settings.stops_at_edges {
+            if settings.stops_at_edges && extent.has_edges {
                 let slack = (extent.bounds.size() - room * scale).max(Vec2::ZERO) / 2.0;
                 wanted = wanted.max(place - slack).min(place + slack);
             }
@@ -184,4 +193,12 @@ pub(super) fn aim_cameras(
 
 pub(super) fn cut(_: On<LevelOpened>, mut aims: Query<&mut Aim>) {
     aims.iter_mut().for_each(|mut aim| aim.0 = None);
+}
+
+pub(super) fn follow_shift(shifted: On<DungeonShifted>, mut aims: Query<&mut Aim>) {
+    for mut aim in &mut aims {
+        aim.0 = aim
+            .0
+            .map(|(target, place)| (target, place + shifted.offset));
+    }
 }

@@ -9,7 +9,10 @@ use super::{
     appearance::{Appearance, AppearanceData},
     planes::{self, Look, Plane, PlaneKey, Planes, TileData, new_tile},
 };
-use crate::space::{CameraViews, DungeonStreaming, Grid, Repaint, SECTOR, sector_area, tile_count};
+use crate::{
+    level::DungeonShifted,
+    space::{CameraViews, DungeonStreaming, Grid, Repaint, SECTOR, sector_area, tile_count},
+};
 
 /// A tilemap under a root, with an entity for each of its tiles.
 #[derive(Component)]
@@ -17,12 +20,31 @@ use crate::space::{CameraViews, DungeonStreaming, Grid, Repaint, SECTOR, sector_
 pub(super) struct Chunk {
     /// The tiles that it shows, which may reach off the map. `None` while it waits in the pool.
     area: Option<TileRect>,
-    grid: Grid,
+    /// Where they lie in the root's space.
+    rect: Rect,
     texture: TilemapTexture,
     /// bevy_ecs_tilemap files meshes under their whole-number z, and would leave the old ones
     /// behind if that changed.
     layers: [u32; 2],
     painted: bool,
+}
+
+/// Their transforms have been shifted, so they need not be painted anew.
+pub(super) fn follow_shift(
+    shifted: On<DungeonShifted>,
+    roots: Query<&Grid>,
+    mut chunks: Query<(&ChildOf, &mut Chunk)>,
+) {
+    for (parent, mut chunk) in chunks
+        .iter_mut()
+        .filter(|it| it.0.parent() == shifted.entity)
+    {
+        if let Some((area, grid)) = chunk.area.zip(roots.get(parent.parent()).ok())
+            && grid.local_rect(area).size() == chunk.rect.size()
+        {
+            chunk.rect = grid.local_rect(area);
+        }
+    }
 }
 
 pub(super) fn place_chunks(
@@ -43,8 +65,8 @@ pub(super) fn place_chunks(
         let is_small = tile_count(level.bounds()) <= limits.all_tiles_up_to.into();
         let mut wanted = if is_small {
             vec![TileRect::new(
-                IVec2::ZERO,
-                level.bounds().max + appearance.art.reach,
+                level.bounds().min,
+                level.bounds().size() + appearance.art.reach,
             )]
         } else {
             views
@@ -93,14 +115,14 @@ fn show(
     let z = level.transform.translation().z;
     let chunk = Chunk {
         area: Some(area),
-        grid: level.grid,
+        rect: level.grid.local_rect(area),
         texture: texture.texture.clone(),
         layers: planes::DEPTHS.map(|depth| (z + depth) as u32),
         painted: false,
     };
     let mut entity = match reused {
         Some((entity, mut old)) if old.layers == chunk.layers => {
-            if (old.area, old.grid, &old.texture) == (chunk.area, chunk.grid, &chunk.texture) {
+            if (old.area, old.rect, &old.texture) == (chunk.area, chunk.rect, &chunk.texture) {
                 return;
             }
             *old = chunk;

@@ -26,7 +26,7 @@ pub use tileset::{DungeonTileset, DungeonTilesetFile, TileArt, TilesetAsset};
 
 use crate::{
     fog::{DungeonFog, Fogged},
-    level::{DungeonEdited, DungeonMap, LevelOpened},
+    level::{DungeonEdited, DungeonMap, DungeonMoved, LevelOpened},
     replay::DungeonPlayback,
     schedule::{DungeonSystems, Loading},
     space::Repaint,
@@ -54,6 +54,9 @@ impl Plugin for RenderPlugin {
             .add_observer(repaint_all::<LevelOpened, ()>)
             .add_observer(repaint_around_edit)
             .add_observer(camera::cut)
+            .add_observer(camera::follow_shift)
+            .add_observer(chunks::follow_shift)
+            .add_observer(repaint_old_edges)
             .add_observer(tileset::hold_back)
             .add_observer(tileset::let_go)
             .add_observer(tileset::reset_tile_size);
@@ -134,6 +137,21 @@ fn repaint_all<E: EntityEvent, B: Bundle>(event: On<E, B>, mut roots: Query<&mut
 fn repaint_around_edit(edit: On<DungeonEdited>, mut roots: Query<&mut Repaint>) {
     if let Ok(mut repaint) = roots.get_mut(edit.entity) {
         repaint.add(TileRect::tile(edit.pos).grow(1));
+    }
+}
+
+/// Their tiles were joined to wall beyond them.
+fn repaint_old_edges(moved: On<DungeonMoved>, mut roots: Query<&mut Repaint>) {
+    if let Ok(mut repaint) = roots.get_mut(moved.entity) {
+        let TileRect { min, max } = moved.from;
+        for (min, max) in [
+            (min, max.with_x(min.x)),
+            (min, max.with_y(min.y)),
+            (min.with_x(max.x), max),
+            (min.with_y(max.y), max),
+        ] {
+            repaint.add(TileRect { min, max }.grow(1));
+        }
     }
 }
 

@@ -33,8 +33,11 @@ impl Overview {
     /// Covers `view` with a margin, so that panning seldom needs a new one.
     fn around(view: TileRect, grid: Grid) -> Self {
         let (stride, margin) = (stride_for(view), view.size() / 8);
-        let min = (view.min - margin).max(IVec2::ZERO) / stride * stride;
-        let max = (view.max + margin).min(grid.bounds().max);
+        let min = (view.min - margin)
+            .max(grid.bounds.min)
+            .div_euclid(IVec2::splat(stride))
+            * stride;
+        let max = (view.max + margin).min(grid.bounds.max);
         Self {
             area: TileRect { min, max },
             stride,

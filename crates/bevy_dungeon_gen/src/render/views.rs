@@ -14,18 +14,21 @@ pub(super) fn find_views(
         &mut CameraViews,
         Option<&RenderLayers>,
     )>,
-    cameras: Query<((&Camera, &GlobalTransform), Option<&RenderLayers>)>,
+    cameras: Query<(Entity, (&Camera, &GlobalTransform), Option<&RenderLayers>)>,
 ) {
     for (&grid, root, limits, mut views, layers) in &mut roots {
-        let areas = cameras
-            .iter()
-            .filter(|(_, seen)| shows(*seen, layers))
-            .filter_map(|(camera, _)| area_in_view(camera, root, grid));
-        let mut areas: Vec<_> = areas.collect();
+        *views = default();
+        let looking = cameras.iter().filter(|(.., seen)| shows(*seen, layers));
+        views.all.extend(
+            looking.filter_map(|(entity, camera, _)| {
+                Some((entity, area_in_view(camera, root, grid)?))
+            }),
+        );
+        let areas = views.all.iter().map(|it| it.1.intersect(grid.bounds));
+        let mut areas: Vec<_> = areas.filter(|area| !area.is_empty()).collect();
         // A close-up has the first claim on tiles, before a minimap.
         areas.sort_by_key(|&area| tile_count(area));
 
-        *views = default();
         let budget = u64::from(limits.max_tiles_in_view / (SECTOR * SECTOR) as u32);
         for area in areas {
             let sectors = sectors_in(area);
@@ -45,7 +48,7 @@ pub(super) fn find_views(
     }
 }
 
-/// A rectangle around the tiles that a camera sees, if it sees any.
+/// A rectangle around the tiles that a camera sees, on the map or off it.
 fn area_in_view(
     (camera, eye): (&Camera, &GlobalTransform),
     root: &GlobalTransform,
@@ -66,12 +69,14 @@ fn area_in_view(
         .iter()
         .filter(|corner| corner.is_finite() && corner.z > 0.0);
     let hits: Vec<_> = hits
-        .map(|hit| TileRect::tile((hit.xy() / hit.z).floor().as_ivec2()))
+        .map(|hit| TileRect::tile(grid.tile((hit.xy() / hit.z).as_vec2())))
         .collect();
     let mut area = hits.iter().copied().reduce(TileRect::union)?.grow(1);
     if hits.len() < corners.len() {
         // The horizon is in view.
-        area = grid.bounds();
+        area = grid
+            .pivot
+            .map_or(grid.bounds, |_| area.grow(SECTOR * SECTOR));
     }
-    Some(area.intersect(grid.bounds())).filter(|area| !area.is_empty())
+    Some(area)
 }

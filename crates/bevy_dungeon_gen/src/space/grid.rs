@@ -32,27 +32,41 @@ impl Default for DungeonTileSize {
     }
 }
 
-/// Lays a map out in its root's space, centred. A root has one while it has a level.
+/// Lays a map out in its root's space. A root has one while it has a level.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Grid {
-    pub size: UVec2,
+    pub bounds: TileRect,
     pub tile_size: Vec2,
+    /// In an endless world: the tile whose corner lies on the root. Other maps are centred.
+    pub pivot: Option<IVec2>,
 }
 
 impl Grid {
-    pub fn new(size: UVec2, tile_size: DungeonTileSize) -> Self {
-        let tile_size = tile_size.0.max(UVec2::ONE).as_vec2();
-        Self { size, tile_size }
+    pub fn with_tile_size(self, size: DungeonTileSize) -> Self {
+        Self {
+            tile_size: size.0.max(UVec2::ONE).as_vec2(),
+            ..self
+        }
     }
 
-    pub fn bounds(self) -> TileRect {
-        TileRect::new(IVec2::ZERO, self.size.as_ivec2())
+    /// The corner of a tile as a *point in tiles*, which count from the corner of the bounds.
+    pub fn corner(self, pos: IVec2) -> Vec2 {
+        pos.saturating_sub(self.bounds.min).as_vec2()
     }
 
-    /// From a space in which tile (x, y) spans x..x + 1 and y..y + 1.
+    /// The tile with a point in tiles on it, on the map or off it.
+    pub fn tile(self, point: Vec2) -> IVec2 {
+        point.floor().as_ivec2().saturating_add(self.bounds.min)
+    }
+
+    /// From points in tiles.
     pub fn local_from_tiles(self) -> Affine2 {
-        let corner = -0.5 * self.size.as_vec2() * self.tile_size;
-        Affine2::from_scale_angle_translation(self.tile_size, 0.0, corner)
+        let pivot = self
+            .pivot
+            .map_or(self.bounds.size().as_vec2() / 2.0, |pivot| {
+                self.corner(pivot)
+            });
+        Affine2::from_scale_angle_translation(self.tile_size, 0.0, -pivot * self.tile_size)
     }
 
     /// As a 2D camera sees it, looking along z.
@@ -62,17 +76,17 @@ impl Grid {
         flat * self.local_from_tiles()
     }
 
-    pub fn world_to_tile(self, root: &GlobalTransform, point: Vec2) -> Option<IVec2> {
+    /// On the map or off it.
+    pub fn tile_under(self, root: &GlobalTransform, point: Vec2) -> Option<IVec2> {
         let at = self
             .world_from_tiles(root)
             .inverse()
             .transform_point2(point);
-        let pos = at.floor().as_ivec2();
-        (at.is_finite() && self.bounds().contains(pos)).then_some(pos)
+        at.is_finite().then(|| self.tile(at))
     }
 
     pub fn local_rect(self, area: TileRect) -> Rect {
-        let corner = |pos: IVec2| self.local_from_tiles().transform_point2(pos.as_vec2());
+        let corner = |pos: IVec2| self.local_from_tiles().transform_point2(self.corner(pos));
         Rect::from_corners(corner(area.min), corner(area.max))
     }
 

@@ -9,7 +9,7 @@ use super::{Grid, InDungeon, tile_count};
 /// whole, so game logic works anywhere on it.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
-#[require(CameraViews)]
+#[require(CameraViews, Attention)]
 pub struct DungeonStreaming {
     /// A map up to this large is one tilemap with an entity for every tile. A larger one has
     /// 32x32 tilemaps where cameras look. The default is 128x128.
@@ -19,15 +19,15 @@ pub struct DungeonStreaming {
     pub max_tiles_in_view: u32,
     /// A map up to this large has all its doors, rooms, spawn points and wall sectors from the
     /// start. On a larger one they are spawned when a camera, a [`DungeonViewer`](crate::DungeonViewer) or a
-    /// [`StreamAround`] first comes near, and then stay; rooms and spawn points still come at once
-    /// if there are at most 1,024 of them. The default is 256x256.
+    /// [`StreamAround`] comes near, and sleep when all have left; rooms and spawn points still come at
+    /// once and stay if there are at most 1,024 of them. The default is 256x256.
     pub all_features_up_to: u32,
 }
 
 impl DungeonStreaming {
-    /// Whether a map with these bounds has all its features from the start.
-    pub(crate) fn has_all_features(&self, bounds: TileRect) -> bool {
-        tile_count(bounds) <= self.all_features_up_to.into()
+    /// Whether a map has all its features from the start.
+    pub(crate) fn has_all_features(&self, grid: Grid) -> bool {
+        grid.pivot.is_none() && tile_count(grid.bounds) <= self.all_features_up_to.into()
     }
 }
 
@@ -61,7 +61,14 @@ pub(crate) struct CameraViews {
     pub sectors: Vec<IVec2>,
     /// A rectangle around the other views.
     pub far: Option<TileRect>,
+    /// Each camera with what it would see of a map without edges.
+    pub all: Vec<(Entity, TileRect)>,
 }
+
+/// The viewers, anchors and cameras of a root, in that order, each with the tiles that it needs. Those may be
+/// off the map.
+#[derive(Component, Default)]
+pub(crate) struct Attention(pub Vec<(Entity, TileRect)>);
 
 /// Finds the tiles that entities stand on, with or without a `TransformPlugin`.
 #[derive(SystemParam)]
@@ -73,10 +80,16 @@ pub(crate) struct Locator<'w, 's> {
 impl Locator<'_, '_> {
     /// `None` if `entity` is off the map of `root`, or belongs to another root.
     pub fn tile_under(&self, entity: Entity, root: Entity, grid: Grid) -> Option<IVec2> {
+        self.place_of(entity, root, grid)
+            .filter(|&pos| grid.bounds.contains(pos))
+    }
+
+    /// As [`Locator::tile_under`], also off the map.
+    pub fn place_of(&self, entity: Entity, root: Entity, grid: Grid) -> Option<IVec2> {
         if self.owners.get(entity).is_ok_and(|owner| owner.0 != root) {
             return None;
         }
-        grid.world_to_tile(
+        grid.tile_under(
             &self.transforms.compute_global_transform(root).ok()?,
             self.point(entity)?,
         )

@@ -9,14 +9,12 @@ mod sectors;
 use bevy::prelude::*;
 pub use grid::{DungeonTileSize, WallRect};
 pub(crate) use grid::{Grid, depth};
-pub(crate) use interest::{CameraViews, Locator};
+pub(crate) use interest::{Attention, CameraViews, Locator};
 pub use interest::{DungeonStreaming, StreamAround};
 pub(crate) use owner::clear_contents;
 pub use owner::{DungeonContents, InDungeon};
 pub(crate) use repaint::Repaint;
-#[cfg(feature = "render")]
-pub(crate) use sectors::SECTOR;
-pub(crate) use sectors::{SectorSet, sector_area, sector_of, sectors_in, tile_count};
+pub(crate) use sectors::{SECTOR, SectorSet, sector_area, sector_of, sectors_in, tile_count};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<DungeonContents>()

@@ -1,7 +1,7 @@
 //! What has to be drawn again.
 
 use bevy::prelude::*;
-use dungeon_gen::{MAX_SIDE, TileRect};
+use dungeon_gen::{Endless, TileRect};
 
 /// The parts of a root's map that no longer look as they are drawn.
 #[derive(Component, Default)]
@@ -23,7 +23,7 @@ impl Repaint {
     }
 
     pub fn everything(&mut self) {
-        self.0 = vec![TileRect::new(IVec2::ZERO, IVec2::splat(MAX_SIDE as i32))];
+        self.0 = vec![Endless::BOUNDS];
     }
 
     #[cfg(feature = "render")]

@@ -33,6 +33,11 @@ pub(crate) fn sectors_in(area: TileRect) -> TileRect {
 pub(crate) struct SectorSet(HashSet<IVec2>);
 
 impl SectorSet {
+    /// Takes out the sectors that are not `wanted`, and returns them.
+    pub fn keep(&mut self, wanted: impl Fn(IVec2) -> bool) -> Vec<IVec2> {
+        self.0.extract_if(|&sector| !wanted(sector)).collect()
+    }
+
     /// Adds the sectors that `areas` touch, and returns those that are new.
     pub fn cover(&mut self, areas: impl IntoIterator<Item = TileRect>) -> Vec<IVec2> {
         let sectors = areas

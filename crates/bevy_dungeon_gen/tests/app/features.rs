@@ -110,11 +110,16 @@ fn a_large_map_spawns_each_feature_once_as_it_is_approached() {
     assert!(near.clone().count() > 0 && near.all(|spawn| spawned.contains(&spawn.pos)));
     assert!(spawned.len() < 200);
 
+    // Parts come, go and come again.
     for stop in TileRect::new(IVec2::ZERO, IVec2::new(8, 6)).positions() {
         let there = game.on_tile(stop.x * 50 + 25, stop.y * 50 + 25);
         game.world().entity_mut(scout).insert(there);
         game.app.update();
     }
+    game.world()
+        .entity_mut(scout)
+        .insert(StreamAround { radius: 400 });
+    game.app.update();
     assert_eq!(game.count::<With<DungeonSpawn>>(), 2000);
     assert_eq!(game.count::<With<DungeonRoom>>(), map.rooms().len());
     assert_eq!(game.count::<With<DungeonDoor>>(), map.doors().count());

@@ -213,9 +213,9 @@ fn a_game_keeps_its_own_state_by_spawn_id_when_a_floor_is_left() {
         );
     game.set(Dungeon::new(keep()));
     game.next_level();
-    let world = game.world();
+    let (map, world) = (game.map(), game.world());
     for (id, mut health) in world.query::<(&SpawnId, &mut Health)>().iter_mut(world) {
-        health.0 = id.index;
+        health.0 = map.spawns().iter().position(|it| it.pos == id.pos).unwrap();
     }
     game.descend();
     assert!(
@@ -254,9 +254,7 @@ fn on_a_large_map_what_was_killed_stays_gone_and_what_never_came_does_not() {
     game.app.update();
     let killed = game.spawns();
     assert!((1..500).contains(&killed.len()));
-    killed
-        .iter()
-        .for_each(|&index| game.despawn(|id: &SpawnId| id.index == index));
+    killed.iter().for_each(|&index| game.kill(index));
     game.descend();
     game.ascend();
     game.world()

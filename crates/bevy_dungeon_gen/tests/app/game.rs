@@ -214,7 +214,8 @@ impl Game {
     }
 
     pub fn spawns(&mut self) -> BTreeSet<usize> {
-        self.distinct(|id: &SpawnId| id.index)
+        let map = self.map();
+        self.distinct(|id: &SpawnId| map.spawns().iter().position(|it| it.pos == id.pos).unwrap())
     }
 
     fn distinct<C: Component + Clone>(&mut self, number: impl Fn(&C) -> usize) -> BTreeSet<usize> {
@@ -231,6 +232,12 @@ impl Game {
         let mut query = world.query::<(Entity, &C)>();
         let (entity, _) = query.iter(world).find(|(_, it)| test(it)).unwrap();
         world.despawn(entity);
+    }
+
+    /// Despawns the spawn point at this place in the map's list.
+    pub fn kill(&mut self, index: usize) {
+        let pos = self.map().spawns()[index].pos;
+        self.despawn(|id: &SpawnId| id.pos == pos);
     }
 
     /// Explores around a tile, with a viewer that is gone afterwards.
@@ -251,7 +258,7 @@ impl Game {
         let map = self.map();
         self.look_from(map.start());
         self.despawn(|key: &DungeonKey| key.lock == 0);
-        self.despawn(|id: &SpawnId| id.index == 3);
+        self.kill(3);
         self.edit(0, 0, Tile::Water);
         self.dungeons(|dungeons, root| {
             dungeons.open_door(root, map.doors().next().unwrap().pos);
@@ -320,7 +327,14 @@ impl Game {
     /// The tile entities on show at each place of the map, from the bottom up, as bevy_ecs_tilemap would lay
     /// them out.
     pub fn layers(&mut self) -> HashMap<IVec2, Vec<Layer>> {
-        let (half_map, root) = (self.map().size().as_vec2() / 2.0, self.root);
+        let (corner, root) = (self.get::<DungeonMap>().bounds().min, self.root);
+        let first = self.on_tile(corner.x, corner.y).translation;
+        let first = self
+            .get::<GlobalTransform>()
+            .affine()
+            .inverse()
+            .transform_point3(first)
+            .xy();
         let world = self.world();
         let mut tiles = world.query::<(
             &TilePos,
@@ -347,7 +361,7 @@ impl Game {
             if visible.0 && visibility != Visibility::Hidden && parent.0 == root {
                 let local = pos.center_in_world(size, grid, tile, kind, anchor)
                     + transform.translation.xy();
-                let pos = (local / Vec2::from(grid) + half_map).floor().as_ivec2();
+                let pos = corner + ((local - first) / Vec2::from(grid)).round().as_ivec2();
                 let (layers, z) = (drawn.entry(pos).or_default(), transform.translation.z);
                 let texture = chunk.get::<TilemapTexture>().unwrap().image_handles()[0].clone();
                 let (index, frames) =

@@ -3,6 +3,7 @@
 mod bodies;
 mod camera;
 mod edits;
+mod endless;
 mod features;
 mod floors;
 mod fog;

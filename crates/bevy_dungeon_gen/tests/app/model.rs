@@ -245,7 +245,7 @@ impl Test {
             }
             4 => {
                 if let Some(index) = pick(&mut self.rng, &here.spawns) {
-                    self.game.despawn(|id: &SpawnId| id.index == index);
+                    self.game.kill(index);
                     self.here().spawns.remove(&index);
                 }
             }

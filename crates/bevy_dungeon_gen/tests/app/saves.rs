@@ -64,7 +64,7 @@ fn a_run_comes_back_whole_in_a_new_app_through_any_format() {
 fn loading_takes_back_what_happened_since_and_is_no_climb() {
     let mut game = Game::new(Dungeon::new(keep()));
     game.descend();
-    game.despawn(|id: &SpawnId| id.index == 0);
+    game.kill(0);
     let (saved, state) = (game.save(), game.state());
     game.play_a_little();
     game.descend();
@@ -203,6 +203,13 @@ fn the_kept_sample_opens_though_its_recipes_would_give_other_maps() {
         (21, u64::MAX, IVec2::new(1, 2))
     );
 
+    game.trigger_travel(9, Arrival::Start);
+    game.next_level();
+    assert_eq!(
+        game.map().terrain_at(IVec2::new(-2, 4)).unwrap().name,
+        "acid"
+    );
+
     let written: Value =
         serde_json::to_value(serde_json::from_str::<SavedRun>(SAMPLE).unwrap()).unwrap();
     assert_eq!(written, serde_json::from_str::<Value>(SAMPLE).unwrap());
@@ -223,8 +230,8 @@ fn a_damaged_or_newer_save_is_refused_with_the_cause() {
         ),
         (
             "/floors/1/gone_spawns",
-            json!([0, 9]),
-            "`gone_spawns` of floor 1 holds 9",
+            json!([[5, 1], [9, 9]]),
+            "`gone_spawns` of floor 1 holds [9, 9]",
         ),
         ("/floors/1/map/start", json!([0, 0]), "not on floor"),
     ] {

@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use crate::{error::StepError, grid::Bits, level::Terrain};
+use crate::{
+    error::StepError,
+    grid::{Bits, TileRect},
+    level::Terrain,
+};
 
 /// What will be asked of the finished map.
 #[derive(Clone, Debug)]
@@ -24,6 +28,14 @@ impl Default for Brief {
             terrains: Arc::default(),
         }
     }
+}
+
+/// The part of an endless world that a draft is to furnish. What is begun there may reach into the rest.
+#[derive(Clone, Debug)]
+pub(crate) struct Focus {
+    pub area: TileRect,
+    /// Those of `area`, but that a room counts as a whole where its middle is.
+    pub cells: Bits,
 }
 
 /// What a plan has built.

@@ -9,7 +9,7 @@ mod zoom;
 
 use std::ops::Deref;
 
-pub(crate) use brief::{Brief, Labels, Planned};
+pub(crate) use brief::{Brief, Focus, Labels, Planned};
 use glam::{IVec2, UVec2};
 pub(crate) use placing::{check_tag, too_many_spawns};
 use promises::Promises;
@@ -45,6 +45,8 @@ pub struct Draft {
     /// The tiles that vaults leave around them.
     pub(crate) clearance: i32,
     pub(crate) brief: Brief,
+    /// On a part of an endless world.
+    pub(crate) focus: Option<Focus>,
     pub(crate) labels: Labels,
     pub(crate) planned: Option<Planned>,
     /// Where vaults have an `S`, and a `G`.
@@ -61,12 +63,20 @@ pub struct Draft {
 
 impl Draft {
     pub(crate) fn new(size: UVec2, zoom: Option<Zoom>, recorder: Option<Recorder>) -> Self {
-        let layout = Layout::solid(zoom.map_or(size, Zoom::small_size));
+        Self {
+            zoom,
+            recorder,
+            ..Self::on(Layout::solid(zoom.map_or(size, Zoom::small_size)))
+        }
+    }
+
+    pub(crate) fn on(layout: Layout) -> Self {
         Self {
             reserved: Bits::empty(&layout),
             sealed: Bits::empty(&layout),
             clearance: 1,
             brief: Brief::default(),
+            focus: None,
             labels: Labels::default(),
             planned: None,
             drawn_ends: Default::default(),
@@ -75,10 +85,10 @@ impl Draft {
             locks_held_at: None,
             is_unlucky: false,
             layout,
-            zoom,
+            zoom: None,
             connected: false,
             tunnel_width: 1,
-            recorder,
+            recorder: None,
         }
     }
 
@@ -262,6 +272,21 @@ impl Draft {
     /// All but the outermost ring, which steps leave solid.
     pub(crate) fn interior(&self) -> TileRect {
         self.bounds().grow(-1)
+    }
+
+    /// Those of `cells` on which a step may begin something.
+    pub(crate) fn in_focus(&self, cells: Bits) -> Bits {
+        match &self.focus {
+            Some(focus) => cells.and(&focus.cells),
+            None => cells,
+        }
+    }
+
+    /// Whether a step may tag and furnish `room`.
+    pub(crate) fn owns(&self, room: &Room) -> bool {
+        self.focus
+            .as_ref()
+            .is_none_or(|focus| focus.area.contains(room.bounds.center()))
     }
 
     /// The cells that a step may dig or flood.

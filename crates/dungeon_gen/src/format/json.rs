@@ -30,12 +30,13 @@ impl Map {
     ///
     /// # Errors
     ///
-    /// If it would be too long to read back, which takes millions of spawn points or edits.
+    /// If it would be too long to read back, which takes millions of spawn points or edits, or if it is a
+    /// [window](crate::Endless::window).
     pub fn to_json(&self) -> Result<String, FormatError> {
         let mut json = Vec::with_capacity(self.cell_count() + 8 * self.size().y as usize + 256);
         let mut serializer = serde_json::Serializer::with_formatter(&mut json, Lines::default());
         let written = self.serialize(&mut serializer);
-        written.expect("a map is plain data and memory takes all of it");
+        written.map_err(|error| Problem::Malformed(error.to_string()))?;
         let json = String::from_utf8(json).expect("JSON is UTF-8");
         Problem::limit(&json, MAX_MAP_BYTES)?;
         Ok(json)
@@ -88,6 +89,11 @@ fn parse<T: de::DeserializeOwned>(json: &str) -> Result<T, FormatError> {
 
 impl Serialize for Map {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.is_window() {
+            return Err(ser::Error::custom(
+                "a window of an endless world is no whole map; keep its recipe and seed instead",
+            ));
+        }
         if serializer.is_human_readable() {
             return MapFile::new(self).serialize(serializer);
         }

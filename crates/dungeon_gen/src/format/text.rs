@@ -17,7 +17,7 @@ use crate::{
 /// points do not show.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut marks = marks(self);
+        let mut marks = marks(&self.at_zero());
         marks.sort_by_key(|(pos, _)| -pos.y);
         let mut marks = marks.into_iter().peekable();
         for (y, row) in self.rows().enumerate().rev() {

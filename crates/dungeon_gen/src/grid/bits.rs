@@ -57,7 +57,13 @@ impl Bits {
     /// The cells that pass `test`, padding included.
     #[inline]
     pub fn matching(grid: &Grid, test: impl Fn(Tile) -> bool) -> Self {
-        let pack = |tiles: &[Tile]| {
+        Self::of_bytes(grid, &grid[..], test)
+    }
+
+    /// The cells whose entry in `table` passes `test`. It may be short.
+    #[inline]
+    pub fn of_bytes<T: Copy>(grid: &Grid, table: &[T], test: impl Fn(T) -> bool) -> Self {
+        let pack = |tiles: &[T]| {
             let mut flags = [0; 64];
             for (flag, &tile) in flags.iter_mut().zip(tiles) {
                 *flag = u8::from(test(tile));
@@ -67,9 +73,10 @@ impl Bits {
             let eights = flags.as_chunks().0;
             u64::from_le_bytes(std::array::from_fn(|n| (gather(eights[n]) >> 56) as u8))
         };
-        let (whole, rest) = grid[..].as_chunks::<64>();
+        let (whole, rest) = table.as_chunks::<64>();
         let last = (!rest.is_empty()).then(|| pack(rest));
-        let words = whole.iter().map(|tiles| pack(tiles)).chain(last).collect();
+        let mut words: Vec<_> = whole.iter().map(|tiles| pack(tiles)).chain(last).collect();
+        words.resize(grid.cell_count().div_ceil(64), 0);
         Self {
             words,
             numbering: grid.numbering(),

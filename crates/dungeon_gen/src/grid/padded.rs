@@ -21,6 +21,8 @@ use super::{Tile, TileRect};
 /// Which cell each position of a map has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Numbering {
+    /// The bottom-left tile, which is (0, 0) but in a window of an endless world.
+    pub origin: IVec2,
     pub size: UVec2,
     stride: u32,
 }
@@ -34,19 +36,28 @@ impl Numbering {
         } else {
             (size.x + 65).next_multiple_of(128) - 64
         };
-        Self { size, stride }
+        Self {
+            origin: IVec2::ZERO,
+            size,
+            stride,
+        }
     }
 
     /// The cell of a position on the map or one step off it.
     #[inline]
     pub fn cell(self, pos: IVec2) -> usize {
+        let pos = pos - self.origin;
         (pos.y + 1) as usize * self.stride as usize + (pos.x + 1) as usize
     }
 
     /// The cell of a position, if that is on the map.
     #[inline]
     pub fn checked_cell(self, pos: IVec2) -> Option<usize> {
-        let inside = pos.as_uvec2().cmplt(self.size).all();
+        let inside = pos
+            .wrapping_sub(self.origin)
+            .as_uvec2()
+            .cmplt(self.size)
+            .all();
         inside.then(|| self.cell(pos))
     }
 
@@ -77,6 +88,11 @@ impl Grid {
         self.numbering
     }
 
+    /// Gives its tiles other positions.
+    pub(crate) fn move_to(&mut self, origin: IVec2) {
+        self.numbering.origin = origin;
+    }
+
     /// The tile at `pos`, with wall all round the map.
     #[inline]
     pub(crate) fn at(&self, pos: IVec2) -> Tile {
@@ -100,7 +116,7 @@ impl Grid {
     #[inline]
     pub(crate) fn pos(&self, cell: usize) -> IVec2 {
         let (cell, stride) = (cell as u32, self.numbering.stride);
-        UVec2::new(cell % stride, cell / stride).as_ivec2() - 1
+        UVec2::new(cell % stride, cell / stride).as_ivec2() - 1 + self.numbering.origin
     }
 
     /// The cell that `step` leads to from `cell`.
@@ -109,10 +125,10 @@ impl Grid {
         cell.wrapping_add_signed(self.numbering.offset(step))
     }
 
-    /// The cells of row `y`.
+    /// The cells of row `y`, counted from the lowest.
     #[inline]
     pub(crate) fn row(&self, y: i32) -> Range<usize> {
-        let first = self.cell(IVec2::new(0, y));
+        let first = self.cell(self.numbering.origin + IVec2::new(0, y));
         first..first + self.numbering.size.x as usize
     }
 

@@ -77,6 +77,15 @@ impl TileRect {
         }
     }
 
+    /// The squares of an endless grid that it touches, by their column and row.
+    pub(crate) fn squares(self, side: i32) -> Self {
+        let side = IVec2::splat(side);
+        Self {
+            min: self.min.div_euclid(side),
+            max: (self.max - 1).div_euclid(side) + 1,
+        }
+    }
+
     /// Cuts it into nearly equal parts with sides of `side` or more, where it is that large.
     pub(crate) fn patches(self, side: i32) -> impl Iterator<Item = Self> {
         let count = (self.size() / side).max(IVec2::ONE);

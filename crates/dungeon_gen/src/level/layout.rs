@@ -1,6 +1,6 @@
 //! The tiles and features that drafts, maps and replays share.
 
-use std::ops::Deref;
+use std::{borrow::Cow, ops::Deref};
 
 use glam::{IVec2, UVec2};
 
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// A grid of tiles with the rooms, locks and spawn points on it. (0, 0) is the bottom-left tile
-/// and y points up.
+/// and y points up. A window of an [`Endless`](crate::Endless) world keeps that world's positions.
 ///
 /// A [`Map`](crate::Map), a [`Draft`](crate::Draft) and a [`Playback`](crate::Playback) all
 /// dereference to one, so every query works on each of them.
@@ -56,6 +56,34 @@ impl Layout {
         Ok(())
     }
 
+    /// Moves its tiles, rooms and spawn points.
+    pub(crate) fn move_to(&mut self, origin: IVec2) {
+        let by = origin - self.bounds().min;
+        self.grid.move_to(origin);
+        self.rooms
+            .iter_mut()
+            .for_each(|room| room.bounds = room.bounds.moved(by));
+        self.spawns.iter_mut().for_each(|spawn| spawn.pos += by);
+    }
+
+    /// For files and pictures: a window with its bottom-left tile at (0, 0), and no ends.
+    pub(crate) fn at_zero(&self) -> Cow<'_, Self> {
+        if !self.is_window() {
+            return Cow::Borrowed(self);
+        }
+        let mut layout = Self {
+            ends: None,
+            ..self.clone()
+        };
+        layout.move_to(IVec2::ZERO);
+        Cow::Owned(layout)
+    }
+
+    /// Whether it is a part of an [`Endless`](crate::Endless) world.
+    pub fn is_window(&self) -> bool {
+        self.ends.is_some_and(|(start, goal)| start == goal)
+    }
+
     /// Width and height in tiles.
     #[inline]
     pub fn size(&self) -> UVec2 {
@@ -65,9 +93,10 @@ impl Layout {
     /// The rectangle of all tiles.
     #[inline]
     pub fn bounds(&self) -> TileRect {
+        let min = self.numbering().origin;
         TileRect {
-            min: IVec2::ZERO,
-            max: self.size().as_ivec2(),
+            min,
+            max: min + self.size().as_ivec2(),
         }
     }
 
@@ -90,9 +119,10 @@ impl Layout {
 
     /// Every tile with its position, row by row from the bottom left.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, Tile)> {
-        self.rows().zip(0..).flat_map(|(row, y)| {
+        let min = self.bounds().min;
+        self.rows().zip(min.y..).flat_map(move |(row, y)| {
             row.iter()
-                .zip(0..)
+                .zip(min.x..)
                 .map(move |(&tile, x)| (IVec2::new(x, y), tile))
         })
     }

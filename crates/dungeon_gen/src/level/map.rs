@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// A finished level: all its walkable tiles are connected by four-way moves, start and goal are
-/// two of them, and every key can be fetched. Only [`Map::set_tile`] can undo that.
+/// two of them, and every key can be fetched. Only [`Map::set_tile`] can undo that. A [window](crate::Endless::window)
+/// is connected only through the rest of its world, and has that world's start for both ends.
 ///
 /// Tiles, rooms and queries come from the [`Layout`] that it dereferences to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -85,6 +85,7 @@ impl ContactSheet {
         }
         let place = UVec2::new(self.added % self.columns, self.added / self.columns);
         let corner = place * self.pitch + GAP;
+        let layout = &layout.at_zero();
         let scene = Scene::new(layout, seed, self.style, self.scale);
         self.canvas.draw(corner, &scene);
 

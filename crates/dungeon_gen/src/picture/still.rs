@@ -40,6 +40,7 @@ pub fn write_png(
     style: Style,
 ) -> Result<(), PictureError> {
     let scale = Scale::choose(layout.size(), style.detail, BUDGET)?;
+    let layout = &layout.at_zero();
     let scene = Scene::new(layout, seed, style, scale);
     encode(encoder(out, scene.size(), style.theme), scene.bands())
 }

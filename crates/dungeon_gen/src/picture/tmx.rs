@@ -47,6 +47,7 @@ pub fn write_tmx(
     style: Style,
     tileset: &str,
 ) -> Result<(), PictureError> {
+    let layout = &*layout.at_zero();
     let tags = layout.spawns().iter().map(|spawn| &*spawn.tag);
     let vaults = layout
         .rooms()

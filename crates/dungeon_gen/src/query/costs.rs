@@ -192,7 +192,10 @@ impl CostFinder {
                 continue;
             }
             (*count, waiting) = (*count - 1, waiting - 1);
-            let (packed, pos) = (entries[*count], unpack(entries[*count]));
+            let (packed, pos) = (
+                entries[*count],
+                unpack(entries[*count], layout.bounds().min),
+            );
             let (cell, left) = (layout.cell(pos), guess(pos));
             let spent = marks[cell] - base;
             if (spent + left) / WIDTH != bucket || spent + left >= bound {
@@ -219,8 +222,10 @@ impl CostFinder {
                 },
             );
             for &(packed, total) in &better[..kept] {
-                let (entries, count) =
-                    &mut buckets[((total + guess(unpack(packed))) / WIDTH) as usize % RING];
+                let (entries, count) = &mut buckets[((total
+                    + guess(unpack(packed, layout.bounds().min)))
+                    / WIDTH) as usize
+                    % RING];
                 slots(entries, *count)[0] = packed;
                 *count += 1;
             }
@@ -331,7 +336,11 @@ impl CostField {
     /// towards a dead end turns off, or breaks out, while it can.
     pub fn flee(&mut self, layout: &Layout, danger: &Self, cost: impl Fn(IVec2, Tile) -> u8) {
         let lure = |units: u32| units + units / 5;
-        let tiles = danger.reached.iter().rev().map(|&packed| unpack(packed));
+        let tiles = danger
+            .reached
+            .iter()
+            .rev()
+            .map(|&packed| danger.search.table.unpack(packed));
         let tiles = tiles.filter_map(|pos| Some((danger.units(pos)?, pos)));
         let farthest = tiles.clone().next().map_or(0, |it| lure(it.0 + UNIT));
         let is_open = |it: &(u32, IVec2)| layout.get(it.1).is_some_and(|tile| cost(it.1, tile) > 0);
@@ -402,7 +411,7 @@ impl CostField {
             std::mem::swap(entries, &mut now);
             waiting -= count;
             for &packed in &now[..count] {
-                let pos = unpack(packed);
+                let pos = unpack(packed, layout.bounds().min);
                 let (cell, mut open) = (layout.cell(pos), [(0, 0, false); 8]);
                 let spent = marks[cell] - base;
                 if spent / UNIT != bucket || spent > limit {

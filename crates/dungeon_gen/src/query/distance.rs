@@ -76,8 +76,11 @@ impl DistanceField {
             Moves::Four => self.spread(layout, Moves::Four, &passable),
             Moves::Eight => {
                 self.spread(layout, Moves::Eight, &passable);
-                self.table
-                    .count_diagonals(self.queue[..self.reached].iter().copied().map(unpack));
+                self.table.count_diagonals(
+                    self.queue[..self.reached]
+                        .iter()
+                        .map(|&packed| unpack(packed, layout.bounds().min)),
+                );
             }
         }
         Ok(())
@@ -98,7 +101,7 @@ impl DistanceField {
         let (mut head, mut tail, mut next_mark) = (0, self.reached, base);
         while head < tail {
             let packed = self.queue[head];
-            let pos = unpack(packed);
+            let pos = unpack(packed, layout.bounds().min);
             head += 1;
             next_mark = marks[layout.cell(pos)] + 1;
             if next_mark > last {
@@ -133,7 +136,9 @@ impl DistanceField {
 
     /// Every tile that has a distance, nearest first.
     pub fn reached(&self) -> impl DoubleEndedIterator<Item = IVec2> + ExactSizeIterator {
-        self.queue[..self.reached].iter().copied().map(unpack)
+        self.queue[..self.reached]
+            .iter()
+            .map(|&packed| self.table.unpack(packed))
     }
 }
 

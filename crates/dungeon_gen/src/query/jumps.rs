@@ -62,7 +62,7 @@ impl Jumps {
         path.push(from);
         let mut pos = from;
         while is_found && pos != to {
-            let stop = unpack(self.before[layout.cell(pos)]);
+            let stop = unpack(self.before[layout.cell(pos)], layout.bounds().min);
             while pos != stop {
                 let apart = (stop - pos).abs();
                 pos += IVec2::select(
@@ -92,14 +92,14 @@ struct Search<'a, Rule> {
 impl<Rule: Fn(IVec2, Tile) -> bool> Search<'_, Rule> {
     fn run(&mut self) -> bool {
         while let Some(Reverse(entry)) = self.jumps.waiting.pop() {
-            let (pos, estimate) = (unpack(entry as u32), (entry >> 32) as u32);
+            let (pos, estimate) = (self.table.unpack(entry as u32), (entry >> 32) as u32);
             let cell = self.layout.cell(pos);
             (self.stop, self.spent) = (pos, self.table.marks[cell] - self.table.base);
             if pos == self.goal {
                 return true;
             }
             if self.spent + length(self.goal - pos) == estimate {
-                self.go_on(pos, pos - unpack(self.jumps.before[cell]));
+                self.go_on(pos, pos - self.table.unpack(self.jumps.before[cell]));
             }
         }
         false
@@ -143,7 +143,7 @@ impl<Rule: Fn(IVec2, Tile) -> bool> Search<'_, Rule> {
         let room = IVec2::select(
             ahead.cmpgt(IVec2::ZERO),
             layout.bounds().max - 1 - from,
-            from,
+            from - layout.bounds().min,
         )
         .dot(ahead.abs());
         let to_goal = (self.goal - from).dot(ahead);

@@ -1,6 +1,7 @@
 //! Rays and boxes, for games without a grid.
 //!
-//! Points are in tiles: tile (x, y) spans x..x + 1 and y..y + 1. All off the map is solid.
+//! Points are in tiles: tile (x, y) spans x..x + 1 and y..y + 1. All off the map is solid. In a window of an
+//! endless world they count from the window's corner, since `f32` is too coarse far out.
 
 use glam::{DVec2, IVec2, Vec2};
 
@@ -34,20 +35,24 @@ pub struct Slide {
 
 impl Layout {
     /// The first `solid` tile on the line from `from` to `to`. A ray does not pass between two that touch at a
-    /// corner. The time follows its length.
+    /// corner. The time follows its length. Points are in tiles from the corner of [`Layout::bounds`].
     pub fn cast_ray(
         &self,
         from: Vec2,
         to: Vec2,
         solid: impl Fn(IVec2, Tile) -> bool,
     ) -> Option<Hit> {
-        let is_solid = |pos| self.get(pos).is_none_or(|tile| solid(pos, tile));
+        let origin = self.bounds().min;
+        let is_solid = |pos: IVec2| {
+            self.get(pos.saturating_add(origin))
+                .is_none_or(|tile| solid(pos + origin, tile))
+        };
         let mut tile = from.floor().as_ivec2();
         if !from.is_finite() || !to.is_finite() || is_solid(tile) {
             return Some(Hit {
                 point: from,
                 normal: Vec2::ZERO,
-                tile,
+                tile: tile.saturating_add(origin),
             });
         }
         let (start, line) = (from.as_dvec2(), to.as_dvec2() - from.as_dvec2());
@@ -64,7 +69,7 @@ impl Layout {
                 return Some(Hit {
                     point,
                     normal: (-step * IVec2::AXES[axis]).as_vec2(),
-                    tile,
+                    tile: tile + origin,
                 });
             }
         }
@@ -73,7 +78,10 @@ impl Layout {
     /// Whether nothing that [blocks sight](Layout::opacity) lies between two points. Their own tiles do not
     /// count, so each sees the other or neither does.
     pub fn line_of_sight(&self, a: Vec2, b: Vec2) -> bool {
-        let (ends, opaque) = ([a, b].map(|point| point.floor().as_ivec2()), self.opacity());
+        let (ends, opaque) = (
+            [a, b].map(|point| point.floor().as_ivec2().saturating_add(self.bounds().min)),
+            self.opacity(),
+        );
         let (from, to) = if a.to_array() < b.to_array() {
             (a, b)
         } else {
@@ -96,7 +104,9 @@ impl Layout {
     ) -> Slide {
         let mut bumps = [None; 2];
         if !center.is_finite()
-            || self.get(center.floor().as_ivec2()).is_none()
+            || self
+                .get(center.floor().as_ivec2().saturating_add(self.bounds().min))
+                .is_none()
             || !size.is_finite()
             || !motion.is_finite()
         {
@@ -135,6 +145,7 @@ impl Layout {
             row.min[axis] = front[axis] + step[axis].min(0);
             row.max[axis] = row.min[axis].saturating_add(1);
             bumps[axis] = row
+                .moved(self.bounds().min)
                 .positions()
                 .find(|&pos| self.get(pos).is_none_or(|tile| solid(pos, tile)));
             if bumps[axis].is_some() || row.is_empty() {

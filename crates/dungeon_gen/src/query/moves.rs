@@ -65,12 +65,13 @@ impl Moves {
         mut visit: impl FnMut(IVec2, usize, bool),
     ) {
         let (here, size) = (layout.cell(pos), layout.size());
+        let inside = pos - layout.bounds().min;
         let cell = |by: IVec2| layout.step(here, by);
         let on_map = [
-            pos.x > 0,
-            pos.x as u32 + 1 < size.x,
-            pos.y > 0,
-            pos.y as u32 + 1 < size.y,
+            inside.x > 0,
+            inside.x as u32 + 1 < size.x,
+            inside.y > 0,
+            inside.y as u32 + 1 < size.y,
         ];
         let mut open = [false; 4];
         for (n, &side) in SIDES.iter().enumerate() {
@@ -115,9 +116,11 @@ pub(super) fn pack(pos: IVec2) -> u32 {
     (pos.y << 16).wrapping_add(pos.x) as u32
 }
 
+/// The position of that word on a map that begins at `origin`.
 #[inline]
-pub(super) fn unpack(packed: u32) -> IVec2 {
-    uvec2(packed & 0xffff, packed >> 16).as_ivec2()
+pub(super) fn unpack(packed: u32, origin: IVec2) -> IVec2 {
+    let packed = packed.wrapping_sub(pack(origin));
+    origin + uvec2(packed & 0xffff, packed >> 16).as_ivec2()
 }
 
 /// How many steps a search took to each tile that it reached.
@@ -153,6 +156,10 @@ impl StepTable {
     #[inline]
     pub fn get(&self, pos: IVec2) -> Option<u32> {
         self.marks[self.numbering.checked_cell(pos)?].checked_sub(self.base)
+    }
+
+    pub fn unpack(&self, packed: u32) -> IVec2 {
+        unpack(packed, self.numbering.origin)
     }
 
     pub fn cell(&self, pos: IVec2) -> usize {

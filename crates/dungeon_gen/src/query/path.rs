@@ -199,7 +199,7 @@ impl Round<'_> {
         while now_len > 0 && !(found && moves == Moves::Four) {
             now_len -= 1;
             let (now, later) = (slots(self.now, now_len), slots(self.later, later_len));
-            let pos = unpack(now[0]);
+            let pos = unpack(now[0], layout.bounds().min);
             let (steps, left) = (marks[layout.cell(pos)] - base, moves.length(to - pos));
             if steps + left != length {
                 // It is too early for this tile, or a shorter way to it has been followed.

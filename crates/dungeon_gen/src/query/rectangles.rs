@@ -26,7 +26,7 @@ impl Layout {
         }
         let is_solid = |x, y| solid(ivec2(x, y), self[self.cell(ivec2(x, y))]);
         // For each column, the first row above the rectangles made so far.
-        let mut covered = vec![0; area.size().x as usize];
+        let mut covered = vec![area.min.y; area.size().x as usize];
         let column = |x: i32| (x - area.min.x) as usize;
         for y in area.min.y..area.max.y {
             let mut x = area.min.x;

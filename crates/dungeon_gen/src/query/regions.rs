@@ -63,7 +63,7 @@ pub enum RegionKind {
 impl Regions {
     /// The place in the list of the region that holds `pos`. `None` unless `pos` is walkable.
     pub fn at(&self, pos: IVec2) -> Option<usize> {
-        let place = || (pos.y * self.bounds.max.x + pos.x) as usize;
+        let place = || (pos - self.bounds.min).dot(IVec2::new(1, self.bounds.size().x)) as usize;
         let label = self.bounds.contains(pos).then(|| self.labels[place()])?;
         (label as usize).checked_sub(1)
     }
@@ -143,16 +143,16 @@ fn label_corridors(layout: &Layout, labels: &mut [u32], kinds: &mut Vec<Option<R
 /// Numbers the labels in use in the order in which their tiles appear, and measures each.
 fn describe(layout: &Layout, mut labels: Vec<u32>, kinds: &[Option<RegionKind>]) -> Regions {
     let bounds = layout.bounds();
-    let width = bounds.max.x as usize;
-    for y in 0..bounds.max.y {
+    let (size, width) = (bounds.size(), bounds.size().x as usize);
+    for y in 0..size.y {
         labels.copy_within(layout.row(y), y as usize * width);
     }
-    labels.truncate(width * bounds.max.y as usize);
+    labels.truncate(width * size.y as usize);
 
     let mut list = Vec::new();
     let mut renamed = vec![0; kinds.len()];
     for (row, y) in labels.chunks_exact_mut(width).zip(0..) {
-        let mut min = IVec2::new(0, y);
+        let mut min = bounds.min + IVec2::new(0, y);
         for run in row.chunk_by_mut(u32::eq) {
             let tiles = TileRect::new(min, IVec2::new(run.len() as i32, 1));
             min.x = tiles.max.x;
@@ -179,15 +179,23 @@ fn describe(layout: &Layout, mut labels: Vec<u32>, kinds: &[Option<RegionKind>])
 
     for (place, &label) in labels.iter().enumerate().filter(|(_, label)| **label != 0) {
         let here = label as usize - 1;
-        let pos = IVec2::new(place as i32 % bounds.max.x, place as i32 / bounds.max.x);
+        let pos = bounds.min + IVec2::new(place as i32 % size.x, place as i32 / size.x);
         let region = &mut list[here];
         let middle = region.bounds.center().as_i64vec2();
         let distance = |pos: IVec2| pos.as_i64vec2().distance_squared(middle);
         if distance(pos) < distance(region.center) {
             region.center = pos;
         }
-        let left = if pos.x > 0 { labels[place - 1] } else { 0 };
-        let below = if pos.y > 0 { labels[place - width] } else { 0 };
+        let left = if pos.x > bounds.min.x {
+            labels[place - 1]
+        } else {
+            0
+        };
+        let below = if pos.y > bounds.min.y {
+            labels[place - width]
+        } else {
+            0
+        };
         for other in [left, below] {
             if (other != 0) & (other != label) {
                 list[here].neighbours.push(other as usize - 1);

@@ -2,7 +2,7 @@
 
 mod designs;
 mod floors;
-mod order;
+pub(crate) mod order;
 mod presets;
 mod runner;
 
@@ -65,6 +65,11 @@ impl Recipe {
     pub fn with_step(mut self, step: impl Into<Step>) -> Self {
         self.steps.push(step.into());
         self
+    }
+
+    /// Finds what is wrong whatever the size and the seed.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Runner::new(&self.clone().with_size(64, 64)).map(drop)
     }
 
     /// Declares a kind of terrain.

@@ -128,7 +128,7 @@ pub(super) fn tidied(steps: &[Step], order: &[usize]) -> Vec<usize> {
 }
 
 /// How many steps of the same name come before the one at `place`.
-pub(super) fn namesakes(steps: &[Step], place: usize) -> usize {
+pub(crate) fn namesakes(steps: &[Step], place: usize) -> usize {
     let name = steps[place].name();
     steps[..place]
         .iter()
@@ -136,7 +136,7 @@ pub(super) fn namesakes(steps: &[Step], place: usize) -> usize {
         .count()
 }
 
-pub(super) fn blame(steps: &[Step], place: usize, cause: StepError) -> Error {
+pub(crate) fn blame(steps: &[Step], place: usize, cause: StepError) -> Error {
     Error::Step {
         step: steps[place].name().to_owned(),
         earlier: namesakes(steps, place),

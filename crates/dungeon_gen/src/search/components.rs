@@ -92,6 +92,11 @@ impl Components {
         }
     }
 
+    /// The region of each cell, if none have been merged.
+    pub fn into_labels(self) -> Vec<u32> {
+        self.labels
+    }
+
     /// The region that `cell` is in now, or 0.
     #[inline]
     pub fn at(&mut self, cell: usize) -> u32 {

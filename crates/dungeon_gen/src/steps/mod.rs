@@ -28,6 +28,7 @@ pub use area::Area;
 pub use carve::{
     Accretion, Automaton, Bsp, Corridors, Drawing, Drunkard, Maze, MazeMethod, Noise, Rooms,
 };
+pub(crate) use carve::{Digger, ROOM_GAP};
 pub use common::{Amount, ConnectMethod, Vault};
 pub(crate) use common::{is_stroll, lengthen_walk};
 pub use contract::Contract;

@@ -6,6 +6,7 @@ mod contracts;
 mod corridors;
 mod custom;
 mod drawings;
+mod endless;
 mod ends;
 mod floors;
 mod game_recipes;

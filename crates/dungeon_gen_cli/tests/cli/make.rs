@@ -185,3 +185,18 @@ fn a_recipe_that_fails_names_its_place_or_its_seed() {
     folder.fails("make missing.ron", 1, "missing.ron");
     folder.fails("make labyrinth --rule 1023 --seed 8", 1, "(seed 8)");
 }
+
+#[test]
+fn an_endless_window_is_the_librarys() {
+    let folder = Folder::new();
+    let area = dungeon_gen::TileRect::new([-70, -1_000_000_000].into(), [90, 30].into());
+    let window = Recipe::rooms().endless(7).unwrap().window(area).unwrap();
+    let line = "make rooms --endless --at -70,-1000000000 --size 90x30 --seed 7";
+    assert_eq!(folder.ok(line), format!("{window}\n"));
+    folder.ok(&format!("{line} -o far.png"));
+    folder.ok(&format!("{line} -o far.tmx"));
+    folder.fails(&format!("{line} -o far.json"), 2, "text, PNG or TMX");
+    folder.fails(&format!("{line} --locks 1"), 1, "needs the whole map");
+    folder.fails("make cave --at 1,2", 2, "--endless");
+    folder.fails("make cave --endless --at 2000000000,0", 1, "off the map");
+}

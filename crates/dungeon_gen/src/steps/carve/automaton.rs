@@ -74,6 +74,21 @@ impl Automaton {
         draft.rewrite(|layout| grid.write(layout));
         Ok(())
     }
+
+    /// Fills `layout`, which has 16 whole blocks each way. `toss` gives the first state of one site in each block
+    /// of a row of blocks. Layouts that agree in that and in `order` agree but near their edges.
+    pub(crate) fn run_with(
+        &self,
+        layout: &mut Layout,
+        toss: impl Fn(usize, usize) -> u16,
+        mut order: Rng,
+    ) {
+        let mut grid = Grid::new(layout, |site| std::array::from_fn(|row| toss(site, row)));
+        for _ in 0..self.sweeps {
+            dispatch!(Level::new(), simd => grid.sweep(simd, self.rule, &mut order));
+        }
+        grid.write(layout);
+    }
 }
 
 /// How one side of the map is cut. The first `long` blocks have `side` tiles, the rest one fewer.
@@ -117,13 +132,15 @@ struct Grid {
 
 impl Grid {
     fn random(layout: &Layout, rng: &mut Rng) -> Self {
-        let [across, up] = layout.size().to_array().map(|n| Cut::new(n as usize));
-        let mut toss = || {
+        Self::new(layout, |_| {
             let words = [(); 4].map(|()| rng.bits());
             std::array::from_fn(|lane| (words[lane / 4] >> (lane % 4 * 16)) as u16)
-        };
-        let sites = (0..(across.side + 2) * (up.side + 2)).map(|_| toss());
-        let sites = sites.collect();
+        })
+    }
+
+    fn new(layout: &Layout, toss: impl FnMut(usize) -> Lanes) -> Self {
+        let [across, up] = layout.size().to_array().map(|n| Cut::new(n as usize));
+        let sites = (0..(across.side + 2) * (up.side + 2)).map(toss).collect();
         let mut grid = Self { across, up, sites };
         dispatch!(Level::new(), simd => {
             let edges = Edges::new(simd, &grid);

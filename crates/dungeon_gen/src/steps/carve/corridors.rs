@@ -35,41 +35,82 @@ impl Corridors {
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("loops", self.loops, 0.0..=1.0)?;
-        let plain = draft.rooms.iter().filter(|room| room.vault.is_none());
-        let rooms: Vec<_> = plain.map(|room| room.bounds).collect();
-        let mut used = Bits::matching(draft, |tile| tile != Tile::Wall).or(&draft.reserved);
-        let mut joined = UnionFind::new(rooms.len());
         let is_rooms_only = draft.rooms.iter().all(|room| room.shape.is_empty())
             && Bits::walkable(draft).words == draft.room_cells().words;
-        let (mut parts, mut loops_owed) = (rooms.len(), 0.7);
-        for (a, b) in neighbours(&rooms, draft.bounds()) {
-            let makes_loop = joined.find(a) == joined.find(b);
-            let (from, to) = (rooms[a as usize], rooms[b as usize]);
-            let mut tries = (0..4).filter_map(|_| propose(from, to, rng));
-            let Some(legs) = tries.find(|legs| legs.iter().all(|leg| leg.is_clear(draft, &used)))
-            else {
-                continue;
-            };
+        let mut loops_owed = 0.7;
+        let parts = dig(draft, |from, to, makes_loop, is_clear| {
+            let legs = (0..4)
+                .filter_map(|_| propose(from, to, rng))
+                .find(is_clear)?;
             if makes_loop {
                 loops_owed += self.loops;
                 if loops_owed < 1.0 {
-                    continue;
+                    return None;
                 }
                 loops_owed -= 1.0;
             }
-            parts -= usize::from(joined.join(a, b));
-            for leg in legs {
-                draft.spans(leg.floor).for_each(|row| used.insert_span(row));
-                draft.fill(leg.floor, Tile::Floor);
-            }
-            draft.end_frame();
-        }
+            Some(legs)
+        });
         if is_rooms_only && parts == 1 {
             Ok(())
         } else {
             tunnel(draft, rng)
         }
     }
+
+    /// The corridors of a part of an endless plane. Each pair of rooms has its own `luck`, so drafts that overlap
+    /// nearly agree.
+    pub(crate) fn run_with(
+        &self,
+        draft: &mut Draft,
+        luck: impl Fn(TileRect, TileRect) -> Rng,
+    ) -> Vec<[TileRect; 2]> {
+        let mut corridors = Vec::new();
+        dig(draft, |from, to, makes_loop, is_clear| {
+            let mut rng = luck(from, to);
+            let tries = if rng.chance(self.loops) || !makes_loop {
+                4
+            } else {
+                0
+            };
+            let legs = (0..tries)
+                .filter_map(|_| propose(from, to, &mut rng))
+                .find(is_clear)?;
+            corridors.push(legs.map(|leg| leg.floor));
+            Some(legs)
+        });
+        corridors
+    }
+}
+
+/// Digs what `choose` gives for each pair of rooms, which is told whether that would make a loop and how to test
+/// a corridor. Returns the number of groups of rooms that are still apart.
+fn dig(
+    draft: &mut Draft,
+    mut choose: impl FnMut(TileRect, TileRect, bool, &dyn Fn(&[Leg; 2]) -> bool) -> Option<[Leg; 2]>,
+) -> usize {
+    let plain = draft.rooms.iter().filter(|room| room.vault.is_none());
+    let rooms: Vec<_> = plain.map(|room| room.bounds).collect();
+    let mut used = Bits::matching(draft, |tile| tile != Tile::Wall).or(&draft.reserved);
+    let (mut joined, mut parts) = (UnionFind::new(rooms.len()), rooms.len());
+    for (a, b) in neighbours(&rooms, draft.bounds()) {
+        let is_clear = |legs: &[Leg; 2]| legs.iter().all(|leg| leg.is_clear(draft, &used));
+        let Some(legs) = choose(
+            rooms[a as usize],
+            rooms[b as usize],
+            joined.find(a) == joined.find(b),
+            &is_clear,
+        ) else {
+            continue;
+        };
+        parts -= usize::from(joined.join(a, b));
+        for leg in legs {
+            draft.spans(leg.floor).for_each(|row| used.insert_span(row));
+            draft.fill(leg.floor, Tile::Floor);
+        }
+        draft.end_frame();
+    }
+    parts
 }
 
 /// Pairs of rooms that are near each other, nearest first.

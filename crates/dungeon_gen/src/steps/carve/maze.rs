@@ -46,12 +46,12 @@ impl Maze {
 
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         draft.require_size(3)?;
-        let junctions = Junctions::of(draft.size());
-        let mut digger = Digger::new(draft, junctions);
-        match self.method {
-            MazeMethod::Dig => digger.dig(rng),
-            MazeMethod::Uniform => digger.uniform(rng),
-            MazeMethod::Backtrack => digger.backtrack(rng),
+        let mut digger = Digger::new(draft);
+        if self.method == MazeMethod::Uniform {
+            digger.uniform(rng);
+        } else {
+            let first = digger.begin(digger.junctions.bounds(), rng);
+            digger.dig_on(first, self.method, rng);
         }
         if digger.solid.is_none() {
             draft.vouch_connected();
@@ -83,7 +83,7 @@ const OUTSIDE: u8 = 0;
 const UNDUG: u8 = 1;
 const DUG: u8 = 2;
 
-struct Digger<'a> {
+pub(crate) struct Digger<'a> {
     draft: &'a mut Draft,
     junctions: Junctions,
     /// Indexed like the draft's cells, whose padding is enough to look two tiles ahead.
@@ -92,10 +92,13 @@ struct Digger<'a> {
     steps: [usize; 4],
     /// The cells that may be dug, if not all may.
     solid: Option<Bits>,
+    /// Room for forks.
+    spare: Vec<u32>,
 }
 
 impl<'a> Digger<'a> {
-    fn new(draft: &'a mut Draft, junctions: Junctions) -> Self {
+    pub fn new(draft: &'a mut Draft) -> Self {
+        let junctions = Junctions::of(draft.size());
         let used = Bits::matching(draft, |tile| tile != Tile::Wall).or(&draft.reserved);
         let solid = used.iter().next().is_some().then(|| {
             let near = used.dilated();
@@ -107,6 +110,7 @@ impl<'a> Digger<'a> {
             draft,
             junctions,
             solid,
+            spare: Vec::new(),
         }
     }
 
@@ -183,16 +187,19 @@ impl<'a> Digger<'a> {
 
     /// Digs the whole maze, resuming from the fork that `choose` picks among so many.
     #[inline(always)]
-    fn grow(&mut self, rng: &mut Rng, choose: impl Fn(usize, &mut Rng) -> usize) {
-        let mut cell = self.begin(self.junctions.bounds(), rng);
+    fn grow(&mut self, mut cell: usize, rng: &mut Rng, choose: impl Fn(usize, &mut Rng) -> usize) {
         let mut forks = Forks {
-            cells: vec![0; self.junctions.bounds().size().element_product() as usize + 1],
+            cells: std::mem::take(&mut self.spare),
             count: 0,
         };
+        if forks.cells.is_empty() {
+            forks.cells = vec![0; self.junctions.bounds().size().element_product() as usize + 1];
+        }
         loop {
             self.dig_until_stuck(cell, &mut forks, rng);
             loop {
                 if forks.count == 0 {
+                    self.spare = forks.cells;
                     return;
                 }
                 let fork = choose(forks.count, rng);
@@ -206,12 +213,57 @@ impl<'a> Digger<'a> {
         }
     }
 
-    fn dig(&mut self, rng: &mut Rng) {
-        self.grow(rng, |count, rng| rng.below(count));
+    /// Digs all that has been admitted and can be reached from `first`, which is dug.
+    fn dig_on(&mut self, first: usize, method: MazeMethod, rng: &mut Rng) {
+        match method {
+            MazeMethod::Dig => self.grow(first, rng, |count, rng| rng.below(count)),
+            MazeMethod::Backtrack => self.grow(first, rng, |count, _| count - 1),
+            MazeMethod::Uniform => {
+                // A walk from anywhere else would never end.
+                let (mut reached, mut next, mut directions) =
+                    (vec![first], 0, Directions { bits: 0 });
+                while let Some(&cell) = reached.get(next) {
+                    next += 1;
+                    for beyond in self
+                        .steps
+                        .map(|step| cell.wrapping_add(step.wrapping_mul(2)))
+                    {
+                        if self.state[beyond] == UNDUG {
+                            self.state[beyond] |= 1 << 2;
+                            reached.push(beyond);
+                        }
+                    }
+                }
+                reached
+                    .into_iter()
+                    .for_each(|cell| self.walk_and_dig(cell, &mut directions, rng));
+            }
+        }
     }
 
-    fn backtrack(&mut self, rng: &mut Rng) {
-        self.grow(rng, |count, _| count - 1);
+    /// Lets the digger into one junction.
+    #[inline]
+    pub fn admit_one(&mut self, junction: IVec2) {
+        let cell = self.cell(junction);
+        self.state[cell] = UNDUG;
+    }
+
+    #[inline]
+    pub fn is_undug(&self, junction: IVec2) -> bool {
+        self.state[self.cell(junction)] == UNDUG
+    }
+
+    /// Digs a maze from `junction` through all that has been admitted.
+    pub fn dig_from(&mut self, junction: IVec2, method: MazeMethod, rng: &mut Rng) {
+        let first = self.cell(junction);
+        self.open(first);
+        self.state[first] = DUG;
+        self.dig_on(first, method, rng);
+    }
+
+    /// Opens the wall on one side of `junction`.
+    pub fn break_out(&mut self, junction: IVec2, side: IVec2) {
+        self.open(self.draft.step(self.cell(junction), side));
     }
 
     /// Wilson's algorithm: from each undug junction, walk at random until the maze is met, then

@@ -17,6 +17,8 @@ pub use bsp::Bsp;
 pub use corridors::Corridors;
 pub use drawing::Drawing;
 pub use drunkard::Drunkard;
+pub(crate) use maze::Digger;
 pub use maze::{Maze, MazeMethod};
 pub use noise::Noise;
+pub(crate) use rooms::GAP as ROOM_GAP;
 pub use rooms::Rooms;

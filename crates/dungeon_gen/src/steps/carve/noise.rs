@@ -42,19 +42,10 @@ impl Noise {
         draft.require_size(6)?;
         draft.clear()?;
         let mut floor = draft.editable();
-        // Each binary digit of the probability, lowest first, folds in one word of coin tosses.
-        let odds = ((1.0 - self.wall) * 256.0).round() as u32;
-        if odds < 256 {
-            for word in &mut floor.words {
-                *word &= (odds.trailing_zeros()..8).fold(0, |bits, digit| {
-                    if odds >> digit & 1 == 1 {
-                        bits | rng.bits()
-                    } else {
-                        bits & rng.bits()
-                    }
-                });
-            }
-        }
+        floor
+            .words
+            .iter_mut()
+            .for_each(|word| *word &= self.floor_bits(|| rng.bits()));
         let interior = draft.interior();
         for patch in interior.patches((interior.size().min_element() / 2).clamp(7, 16)) {
             let corners = TileRect::new(patch.min, patch.size() - 3);
@@ -63,5 +54,24 @@ impl Noise {
         }
         draft.rewrite(|layout| floor.unpack(&mut layout.grid));
         Ok(())
+    }
+
+    /// 64 tiles, set for floor. Each binary digit of the probability, lowest first, folds in one word of coin
+    /// tosses.
+    #[inline]
+    pub(crate) fn floor_bits(&self, mut toss: impl FnMut() -> u64) -> u64 {
+        let odds = ((1.0 - self.wall) * 256.0).round() as u32;
+        let fold = |bits: u64, digit| {
+            if odds >> digit & 1 == 1 {
+                bits | toss()
+            } else {
+                bits & toss()
+            }
+        };
+        if odds < 256 {
+            (odds.trailing_zeros()..8).fold(0, fold)
+        } else {
+            u64::MAX
+        }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     draft::Draft,
     error::StepError,
     grid::{Bits, Junctions, TileRect},
-    rng::Rng,
+    rng::{Rng, scale},
     steps::{
         common::size_range,
         contract::{Contract, RoomsAfter},
@@ -49,7 +49,7 @@ impl Default for Rooms {
 }
 
 /// The rock between two rooms: enough for two walls and a corridor.
-const GAP: i32 = 3;
+pub(crate) const GAP: i32 = 3;
 /// The coverage at which scattering alone has done all it can.
 const SCATTERED: f32 = 0.4;
 
@@ -101,7 +101,7 @@ impl Rooms {
         for patch in ground.patches(2 * (max + GAP)) {
             let area = patch.size().element_product();
             let mut wanted = (area as f32 * self.coverage).ceil() as i32;
-            let tries = 20 + 100 * area / (min + max + GAP).pow(2);
+            let tries = self.tries(area);
             for attempt in 0..tries {
                 if wanted <= 0 {
                     break;
@@ -124,6 +124,60 @@ impl Rooms {
             );
         }
         Ok(())
+    }
+
+    fn tries(&self, area: i32) -> i32 {
+        20 + 100 * area
+            / ((self.min_size | u32::from(self.aligned)) as i32 + self.max_size as i32 + GAP).pow(2)
+    }
+
+    /// Scatters rooms on the part of an endless plane that begins at `corner`. The patches take turns, and each
+    /// try has the `luck` of its patch and number, so drafts that overlap nearly agree.
+    pub(crate) fn run_with(
+        &self,
+        draft: &mut Draft,
+        corner: IVec2,
+        luck: impl Fn(IVec2, i32) -> u64,
+    ) {
+        let (ground, side) = (draft.interior(), 2 * (self.max_size as i32 + GAP));
+        let (largest, tries) = (IVec2::splat(self.max_size as i32), self.tries(side * side));
+        let mut scatter = Scatter {
+            ground,
+            min: self.min_size as i32,
+            largest,
+            aligned: false,
+            too_near: Bits::empty(draft),
+        };
+        let wanted = ((side * side) as f32 * self.coverage).ceil() as i32;
+        let patches = ground.moved(corner).squares(side).positions();
+        let mut patches: Vec<_> = patches
+            .map(|patch| {
+                (
+                    patch,
+                    TileRect::new(patch * side - corner, IVec2::splat(side)),
+                    wanted,
+                )
+            })
+            .collect();
+        for attempt in 0..tries {
+            for (patch, area, wanted) in patches.iter_mut().filter(|it| it.2 > 0) {
+                let bits = luck(*patch, attempt);
+                let center = area.min
+                    + IVec2::from(
+                        [bits & 0xffff_ffff, bits >> 32]
+                            .map(|bits| scale(bits, side as u64) as i32),
+                    );
+                // Most tries end here, before a stream is set up for them.
+                if ground.contains(center) && !scatter.too_near.contains(draft.cell(center)) {
+                    *wanted -= scatter.try_room(
+                        TileRect::tile(center),
+                        (attempt, tries),
+                        draft,
+                        &mut Rng::new(bits),
+                    );
+                }
+            }
+        }
     }
 }
 

@@ -18,11 +18,12 @@ pub enum Amount {
 
 impl Amount {
     pub(crate) fn target(self, draft: &Draft, rng: &mut Rng) -> Result<usize, StepError> {
-        self.target_on(|| Bits::walkable(draft).count(), rng)
+        self.target_on(draft, || draft.in_focus(Bits::walkable(draft)).count(), rng)
     }
 
     pub(crate) fn target_on(
         self,
+        draft: &Draft,
         tiles: impl FnOnce() -> usize,
         rng: &mut Rng,
     ) -> Result<usize, StepError> {
@@ -30,7 +31,12 @@ impl Amount {
             Self::Count(count) => Ok(count as usize),
             Self::Density(density) => {
                 StepError::require("amount", density, 0.0..=1.0)?;
-                Ok((tiles() as f64 * f64::from(density)).round() as usize)
+                let due = tiles() as f64 * f64::from(density);
+                // In an endless world, fractions add up from part to part.
+                Ok(match draft.focus {
+                    Some(_) => due as usize + usize::from(rng.chance(due.fract() as f32)),
+                    None => due.round() as usize,
+                })
             }
             Self::Between(least, most) => {
                 StepError::require("amount", most, least..=u32::MAX)?;
@@ -55,13 +61,16 @@ impl Amount {
         relax: &str,
     ) -> Result<(), StepError> {
         match self {
-            Self::Count(count) | Self::Between(count, _) if placed < count as usize => Err(draft
-                .bad_luck(StepError::new(
+            Self::Count(count) | Self::Between(count, _)
+                if placed < count as usize && draft.focus.is_none() =>
+            {
+                Err(draft.bad_luck(StepError::new(
                     "amount",
                     format!(
                         "only {placed} of {count} fit; ask for fewer or for a density, {relax}"
                     ),
-                ))),
+                )))
+            }
             _ => Ok(()),
         }
     }

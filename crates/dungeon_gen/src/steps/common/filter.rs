@@ -36,6 +36,10 @@ impl<'a> Filter<'a> {
 
     /// What is left of `cells`.
     pub fn narrow(self, draft: &Draft, mut cells: Bits) -> Bits {
+        // Rooms outside the focus may not have their tags yet.
+        if self.only.len() + self.avoid.len() > 0 {
+            cells = draft.in_focus(cells);
+        }
         if !self.only.is_empty() {
             cells = cells.and(&draft.cells_of(|room| self.allows(room)));
         }

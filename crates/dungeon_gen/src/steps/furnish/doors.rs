@@ -107,7 +107,7 @@ fn openings(draft: &Draft, filter: Filter) -> [(Bits, Passage); 2] {
     if !filter.avoid.is_empty() {
         outside = outside.without(&draft.cells_of(|room| filter.shuns(room)).touching());
     }
-    let rooms = filter.narrow(draft, rooms);
+    let rooms = draft.in_focus(filter.narrow(draft, rooms));
     let axes = [
         (IVec2::X, Passage::EastWest),
         (IVec2::Y, Passage::NorthSouth),

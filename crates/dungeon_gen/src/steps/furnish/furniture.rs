@@ -140,11 +140,16 @@ impl Furniture {
         let mut rooms: Vec<_> = draft
             .rooms
             .iter()
-            .filter(|room| room.vault.is_none() && filter.allows(room))
+            .filter(|room| room.vault.is_none() && filter.allows(room) && draft.owns(room))
             .cloned()
             .collect();
         if self.only.is_empty() && draft.rooms.iter().all(|room| room.vault.is_some()) {
-            rooms.push(Room::new(draft.interior()));
+            rooms.push(Room::new(
+                draft
+                    .focus
+                    .as_ref()
+                    .map_or(draft.interior(), |focus| focus.area),
+            ));
         }
         let first = draft.spawns.len();
         for room in &rooms {

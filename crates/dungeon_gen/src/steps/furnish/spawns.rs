@@ -1,5 +1,7 @@
 //! Places for the game's monsters and loot.
 
+use glam::IVec2;
+
 use crate::{
     MAX_SIDE,
     draft::{Draft, check_tag},
@@ -160,15 +162,24 @@ impl Spawns {
             Filter::new(&self.only, &self.avoid, draft)?,
             self.tags(draft.floor())?,
         );
-        let tiles = || filter.narrow(draft, Bits::walkable(draft)).count();
-        let target = self.amount.target_on(tiles, rng)?;
+        let tiles = || {
+            draft
+                .in_focus(filter.narrow(draft, Bits::walkable(draft)))
+                .count()
+        };
+        let target = self.amount.target_on(draft, tiles, rng)?;
         let (allowed, ground) = self.ground(draft);
-        let cells = self.in_range(draft, &filter.narrow(draft, allowed))?;
+        let cells = self.in_range(draft, &draft.in_focus(filter.narrow(draft, allowed)))?;
         let mut lots = vec![(target, cells)];
         if self.per_room {
             lots = self.by_room(draft, filter, &lots[0].1, rng)?;
         }
         let (first, mut too_near) = (draft.spawns.len(), Bits::empty(draft));
+        // Those of the parts of an endless world around this one.
+        let earlier = draft.spawns.iter().filter(|_| draft.focus.is_some());
+        earlier
+            .filter(|it| tags.iter().any(|tag| tag.1 == it.tag))
+            .for_each(|it| self.keep_off(it.pos, draft, &mut too_near));
         for (target, cells) in lots.into_iter().filter(|_| !tags.is_empty()) {
             let placed = self.scatter(target, cells, &tags, &mut too_near, draft, rng)?;
             self.amount.met_by(
@@ -253,7 +264,8 @@ impl Spawns {
             });
         let lot = |(room, cells): (&Room, _)| {
             Ok((
-                self.amount.target_on(|| room.positions().count(), rng)?,
+                self.amount
+                    .target_on(draft, || room.positions().count(), rng)?,
                 cells,
             ))
         };
@@ -272,7 +284,7 @@ impl Spawns {
         draft: &mut Draft,
         rng: &mut Rng,
     ) -> Result<usize, StepError> {
-        let (reach, mut placed) = (self.spacing.clamp(1, MAX_SIDE) as i32 - 1, 0);
+        let mut placed = 0;
         while placed < target
             && let Some(cell) = rng.take(&mut cells)
         {
@@ -292,13 +304,18 @@ impl Spawns {
                     pos,
                     tags[tags.partition_point(|it| it.0 <= roll)].1.to_owned(),
                 )?;
-                let around = TileRect::tile(pos).grow(reach);
-                let rows = draft.spans(around.intersect(draft.bounds()));
-                rows.for_each(|row| too_near.insert_span(row));
+                self.keep_off(pos, draft, too_near);
                 placed += 1;
             }
         }
         Ok(placed)
+    }
+
+    fn keep_off(&self, pos: IVec2, draft: &Draft, too_near: &mut Bits) {
+        let around = TileRect::tile(pos).grow(self.spacing.clamp(1, MAX_SIDE) as i32 - 1);
+        draft
+            .spans(around.intersect(draft.bounds()))
+            .for_each(|row| too_near.insert_span(row));
     }
 
     /// The free floor of this step's place, and what kind of ground that is.

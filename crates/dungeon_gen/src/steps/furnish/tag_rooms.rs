@@ -129,6 +129,7 @@ impl TagRooms {
         let taken = self.seal.map(|_| draft.needed_tiles());
         let is_eligible = |room: &Room| {
             filter.allows(room)
+                && draft.owns(room)
                 && taken
                     .as_ref()
                     .is_none_or(|taken| gate_of(draft, room, taken).is_some())

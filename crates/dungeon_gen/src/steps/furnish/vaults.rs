@@ -259,7 +259,10 @@ impl Site {
                 areas: vec![draft.interior()],
             };
         }
-        let rooms = draft.rooms.iter().filter(|room| filter.allows(room));
+        let rooms = draft
+            .rooms
+            .iter()
+            .filter(|room| filter.allows(room) && draft.owns(room));
         Self {
             barred: Bits::rect(draft, draft.bounds()).without(&filter.narrow(draft, floor.clone())),
             areas: rooms.map(|room| room.bounds).collect(),
@@ -278,7 +281,12 @@ impl Site {
     ) -> Option<IVec2> {
         let clearance = draft.clearance;
         let corners = |area: &TileRect| {
-            TileRect::new(area.min + clearance, area.size() - 2 * clearance - size + 1)
+            let corners =
+                TileRect::new(area.min + clearance, area.size() - 2 * clearance - size + 1);
+            let focus = draft.focus.as_ref().filter(|_| *area == draft.interior());
+            focus.map_or(corners, |focus| {
+                corners.intersect(focus.area.moved(-size / 2))
+            })
         };
         let corners: Vec<_> = self
             .areas

@@ -66,8 +66,9 @@ impl Patches {
             draft.kind("kind", &self.kind)?,
         );
         let allowed = filter.narrow(draft, draft.floor_to_cover());
-        let target = self.amount.target_on(|| allowed.count(), rng)?;
-        let mut centers: Vec<u32> = allowed.iter().map(|cell| cell as u32).collect();
+        let centers = draft.in_focus(allowed.clone());
+        let target = self.amount.target_on(draft, || centers.count(), rng)?;
+        let mut centers: Vec<u32> = centers.iter().map(|cell| cell as u32).collect();
         let mut patches = 0;
         // Patches that overlap many times over would add nothing.
         let mut work = 16 * draft.cell_count().max(1 << 16);

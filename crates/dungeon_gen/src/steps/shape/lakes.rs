@@ -56,7 +56,11 @@ impl Lakes {
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         let (min, max) = size_range(self.min_size, self.max_size, 1)?;
         let target = self.amount.target(draft, rng)?;
-        let mut centers: Vec<u32> = draft.free_floor().iter().map(|cell| cell as u32).collect();
+        let mut centers: Vec<u32> = draft
+            .in_focus(draft.free_floor())
+            .iter()
+            .map(|cell| cell as u32)
+            .collect();
         let mut spare_floor = centers.len().saturating_sub(1) / 2;
         let (editable, mut tried) = (draft.floodable(), draft.reserved.clone());
         let kind = draft.liquid(self.kind.as_deref())?;

@@ -54,7 +54,7 @@ impl Loops {
             for _ in 1..self.max_length {
                 near_floor = near_floor.neighbours(step).or(&near_floor);
             }
-            let cells = floor.neighbours(-step).and(&rock).and(&near_floor);
+            let cells = draft.in_focus(floor.neighbours(-step).and(&rock).and(&near_floor));
             mouths.extend(cells.iter().map(|cell| (2 * cell + axis) as u32));
         }
 
