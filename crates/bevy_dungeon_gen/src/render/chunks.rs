@@ -76,6 +76,19 @@ pub(super) fn place_chunks(
                 .collect()
         };
 
+        let is_placed = |area: &TileRect| {
+            chunks
+                .iter()
+                .any(|it| it.1.parent() == level.root() && it.2.area == Some(*area))
+        };
+        let soon = views
+            .soon
+            .iter()
+            .filter(|_| !is_small)
+            .map(|&sector| sector_area(sector));
+        let (placed, unplaced): (Vec<_>, Vec<_>) = soon.partition(is_placed);
+        wanted.extend(placed.into_iter().chain(unplaced.first().copied()));
+
         let mut spare = Vec::new();
         for (entity, _, chunk) in chunks.iter_mut().filter(|it| it.1.parent() == level.root()) {
             match wanted.iter().position(|&area| Some(area) == chunk.area) {

@@ -6,6 +6,9 @@ use dungeon_gen::TileRect;
 use super::layers::shows;
 use crate::space::{CameraViews, DungeonStreaming, Grid, SECTOR, sectors_in, tile_count};
 
+/// A camera that moves gets tiles this far ahead, a sector a frame, so that no frame has a whole row of them to paint.
+const LOOK_AHEAD: i32 = 12;
+
 pub(super) fn find_views(
     mut roots: Query<(
         &Grid,
@@ -17,6 +20,7 @@ pub(super) fn find_views(
     cameras: Query<(Entity, (&Camera, &GlobalTransform), Option<&RenderLayers>)>,
 ) {
     for (&grid, root, limits, mut views, layers) in &mut roots {
+        let (last, heading) = (views.near.first().copied(), views.heading);
         *views = default();
         let looking = cameras.iter().filter(|(.., seen)| shows(*seen, layers));
         views.all.extend(
@@ -44,6 +48,20 @@ pub(super) fn find_views(
             } else {
                 views.far = Some(views.far.map_or(area, |far| far.union(area)));
             }
+        }
+        // A jump says nothing of where the camera goes next.
+        if let Some((&now, last)) = views.near.first().zip(last)
+            && now.min.chebyshev_distance(last.min) <= LOOK_AHEAD as u32
+        {
+            let moved = (now.min - last.min).signum();
+            views.heading = IVec2::select(moved.cmpeq(IVec2::ZERO), heading, moved);
+            let ahead = TileRect::new(now.min + views.heading * LOOK_AHEAD, now.size())
+                .union(now)
+                .intersect(grid.bounds);
+            let soon = sectors_in(ahead)
+                .positions()
+                .filter(|sector| views.heading != IVec2::ZERO && !views.sectors.contains(sector));
+            views.soon = soon.take(budget as usize - views.sectors.len()).collect();
         }
     }
 }

@@ -59,6 +59,9 @@ pub(crate) struct CameraViews {
     pub near: Vec<TileRect>,
     /// The sectors in those.
     pub sectors: Vec<IVec2>,
+    /// Those that the closest view is heading for, and the way that it last went along each axis.
+    pub soon: Vec<IVec2>,
+    pub heading: IVec2,
     /// A rectangle around the other views.
     pub far: Option<TileRect>,
     /// Each camera with what it would see of a map without edges.

@@ -69,6 +69,20 @@ fn tiles_keep_up_with_jumps_from_a_pool_that_stops_growing() {
 }
 
 #[test]
+fn a_moving_camera_gets_tiles_before_it_sees_them() {
+    let mut game = large_game();
+    let camera = game.world().spawn(flat(1.0)).id();
+    for x in 100..200 {
+        let there = game.on_tile(x, 100);
+        game.world().entity_mut(camera).insert(there);
+        game.app.update();
+        if x > 104 {
+            assert_drawn_around(&mut game, x + 4, 100, IVec2::new(24, 15));
+        }
+    }
+}
+
+#[test]
 fn a_close_up_keeps_its_tiles_beside_a_minimap() {
     let mut game = large_game();
     let (here, there) = (game.on_tile(100, 100), game.on_tile(900, 200));
