@@ -2,7 +2,7 @@
 //! unless asked for:
 //!
 //! ```sh
-//! xvfb-run -s "-screen 0 1280x720x24" cargo test -- --ignored --test-threads=1
+//! xvfb-run -s "-noreset -screen 0 1280x720x24" cargo test -- --ignored --test-threads=1
 //! ```
 
 mod crawler;
