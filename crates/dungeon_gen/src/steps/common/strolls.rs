@@ -58,6 +58,10 @@ pub(crate) fn lengthen_walk(draft: &mut Draft, rng: &mut Rng) -> bool {
             }
         }
         (trial.reserved, trial.sealed) = (trial.reserved.or(&seams), trial.sealed.or(&seams));
+        // A way that the seam has narrowed must not be widened through furniture.
+        trial.sealed = trial
+            .sealed
+            .or(&Bits::matching(draft, |tile| tile == Tile::Solid));
         if tunnel(&mut trial, rng).is_ok() {
             keep_width(&mut trial, rng);
             if !is_stroll(&trial) {

@@ -99,6 +99,7 @@ impl Patches {
                 work.saturating_sub(size.element_product() as usize),
             );
         }
+        draft.drop_buried_rooms();
         self.amount.met_by(draft, patches, "or lower `max_size`")
     }
 }
