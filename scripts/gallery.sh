@@ -28,7 +28,7 @@ for preset in $(dungeon_gen presets); do
         *) theme=castle ;;
     esac
     case $preset in
-        keep | arena) size=72x46 ;;
+        keep | arena | ruins) size=72x46 ;;
         *) size=49x31 ;;
     esac
     dungeon_gen make "$preset" --size "$size" --seed 4 --theme "$theme" -o "$pictures/$preset.png"
@@ -58,6 +58,13 @@ echo '(size: (72, 40), steps: [noise, smooth, connect, area(size: (30, 20), clea
     furniture(drawing: "bb", legend: {'"'b'"': solid("bookshelf")}, most: 2),
     spawns(tag: "barrel", amount: density(0.01), solid: true)])' |
     dungeon_gen make - --seed 5 -o "$pictures/terrain.png"
+
+for name in caves offices islands; do
+    drawing=$(<"crates/dungeon_gen/tests/generation/drawings/$name.txt")
+    echo "(steps: [drawing(drawing: \"$drawing\")])" |
+        dungeon_gen make - --seed 4 --stop-after drawing -o "$pictures/imitate-$name-drawing.png"
+    draw "imitate-$name" "imitate(drawing: \"$drawing\")" --size 49x31
+done
 
 for theme in castle cavern garden glacier forge; do
     draw "theme-$theme" 'accretion(max_size: 9), lakes(amount: count(1), min_size: 4, max_size: 6),

@@ -9,7 +9,7 @@ use bevy::{
 };
 use bevy_dungeon_gen::prelude::{
     dungeon_gen::Step,
-    steps::{Amount, Vault},
+    steps::{self, Amount, Vault},
 };
 use bevy_egui::egui;
 use bevy_inspector_egui::{
@@ -57,8 +57,11 @@ pub fn show(
     if let Step::Plan(step) = step {
         vaults::show(ui, &mut step.templates);
     }
-    if let Step::Drawing(step) = step {
-        let drawing = egui::TextEdit::multiline(&mut step.drawing).font(egui::TextStyle::Monospace);
+    if let Step::Drawing(steps::Drawing { drawing, .. })
+    | Step::Imitate(steps::Imitate { drawing, .. })
+    | Step::Furniture(steps::Furniture { drawing, .. }) = step
+    {
+        let drawing = egui::TextEdit::multiline(drawing).font(egui::TextStyle::Monospace);
         ui.add(drawing.desired_width(f32::INFINITY));
     }
     let parameters = step.field_at_mut(0)?.reflect_mut().as_struct().ok()?;

@@ -84,7 +84,7 @@ pub const MAX_TERRAINS: usize = 52;
 /// The most rooms in a [plan](steps::Plan).
 pub const MAX_PLAN_ROOMS: usize = 2048;
 
-const PRESETS: [&str; 10] = [
+const PRESETS: [&str; 11] = [
     "labyrinth",
     "maze",
     "cave",
@@ -95,4 +95,5 @@ const PRESETS: [&str; 10] = [
     "accretion",
     "keep",
     "arena",
+    "ruins",
 ];

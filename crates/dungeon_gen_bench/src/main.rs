@@ -6,6 +6,7 @@
 
 mod costs;
 mod endless;
+mod imitation;
 mod peers;
 mod plans;
 mod queries;
@@ -18,6 +19,7 @@ const TABLES: &[(&str, fn())] = &[
     ("peers", peers::run),
     ("plans", plans::run),
     ("endless", endless::run),
+    ("imitation", imitation::run),
     ("scaling", scaling::run),
     ("formats", scaling::run_formats),
     ("queries", queries::run),

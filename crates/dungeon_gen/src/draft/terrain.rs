@@ -18,6 +18,17 @@ pub(crate) struct Kind {
     pub is_harmless: bool,
 }
 
+impl Kind {
+    /// A tile with no terrain.
+    pub fn bare(tile: Tile) -> Self {
+        Self {
+            number: 0,
+            tile,
+            is_harmless: false,
+        }
+    }
+}
+
 impl Draft {
     /// Lays the terrain called `name` at `pos`, with its [base tile](Terrain::tile). Positions off the map
     /// are ignored.
@@ -43,11 +54,7 @@ impl Draft {
     /// What a lake or river is made of: the `kind` named, or plain water.
     pub(crate) fn liquid(&mut self, name: Option<&str>) -> Result<Kind, StepError> {
         let Some(name) = name else {
-            return Ok(Kind {
-                number: 0,
-                tile: Tile::Water,
-                is_harmless: false,
-            });
+            return Ok(Kind::bare(Tile::Water));
         };
         Some(self.kind("kind", name)?)
             .filter(|kind| kind.tile != Tile::Floor)
@@ -59,7 +66,7 @@ impl Draft {
             })
     }
 
-    fn enter(&mut self, terrain: &Terrain) -> Result<Kind, StepError> {
+    pub(crate) fn enter(&mut self, terrain: &Terrain) -> Result<Kind, StepError> {
         let number = self
             .layout
             .enter_terrain(terrain)
@@ -74,6 +81,15 @@ impl Draft {
     #[inline]
     pub(crate) fn lay(&mut self, cell: usize, kind: Kind) {
         if self[cell] != kind.tile && (self[cell], kind.tile) != (Tile::Solid, Tile::Floor) {
+            self.put(cell, kind.tile);
+        }
+        self.layout.mark_terrain(cell, kind.number);
+    }
+
+    /// As [`Draft::lay`], whatever stands there.
+    #[inline]
+    pub(crate) fn replace(&mut self, cell: usize, kind: Kind) {
+        if self[cell] != kind.tile {
             self.put(cell, kind.tile);
         }
         self.layout.mark_terrain(cell, kind.number);

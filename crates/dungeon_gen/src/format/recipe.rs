@@ -100,7 +100,7 @@ impl Recipe {
                 .new_line("\n        ")
                 .compact_structs(!matches!(
                     step,
-                    Step::Vaults(_) | Step::Drawing(_) | Step::Plan(_)
+                    Step::Vaults(_) | Step::Drawing(_) | Step::Imitate(_) | Step::Plan(_)
                 ))
                 .compact_arrays(!matches!(step, Step::Vaults(_) | Step::Plan(_)))
                 // A line for each room and link.
@@ -134,6 +134,7 @@ fn drawings(steps: &mut [Step]) -> impl Iterator<Item = &mut String> {
             templates: vaults, ..
         }) => vaults.iter_mut().map(|vault| &mut vault.drawing).collect(),
         Step::Drawing(step) => vec![&mut step.drawing],
+        Step::Imitate(step) => vec![&mut step.drawing],
         Step::Furniture(step) if step.drawing.contains('\n') => vec![&mut step.drawing],
         _ => Vec::new(),
     })
@@ -147,6 +148,10 @@ fn drawn_rows(drawing: &str) -> Vec<&str> {
 
 /// Refuses an unsound drawing at its place in `text`, the file that it was read from.
 fn check_drawings(step: &Step, terrains: &[Terrain], text: &str) -> Result<(), FormatError> {
+    let locate_own = |read: Result<_, _>, drawing| {
+        read.map(drop)
+            .map_err(|fault| locate(fault, "the drawing", drawing, text))
+    };
     match step {
         Step::Vaults(Vaults { vaults, .. })
         | Step::Plan(Plan {
@@ -158,14 +163,9 @@ fn check_drawings(step: &Step, terrains: &[Terrain], text: &str) -> Result<(), F
                 let read = vault.read(terrains).map(drop);
                 read.map_err(|fault| locate(fault, &vault.title(), &vault.drawing, text))
             }),
-        Step::Furniture(step) => step
-            .read(terrains)
-            .map(drop)
-            .map_err(|fault| locate(fault, "the drawing", &step.drawing, text)),
-        Step::Drawing(step) => step
-            .read(terrains)
-            .map(drop)
-            .map_err(|fault| locate(fault, "the drawing", &step.drawing, text)),
+        Step::Furniture(step) => locate_own(step.read(terrains), &step.drawing),
+        Step::Drawing(step) => locate_own(step.read(terrains), &step.drawing),
+        Step::Imitate(step) => locate_own(step.read(terrains), &step.drawing),
         _ => Ok(()),
     }
 }

@@ -1,11 +1,11 @@
-//! The presets that start from a plan, and are furnished.
+//! The presets that start from a plan or a drawing.
 
 use crate::{
     drawing::Symbol,
     recipe::Recipe,
     steps::{
-        Amount, Cover, End, Ends, Fit, Furniture, Link, Odds, Patches, Plan, PlanRoom, Quest,
-        RoomShape, Spawns, Vault, Way,
+        Amount, Cover, End, Ends, Fit, Furniture, Imitate, Link, Odds, Patches, Plan, PlanRoom,
+        Quest, RoomShape, Spawns, Vault, Way,
     },
 };
 
@@ -111,7 +111,44 @@ impl Recipe {
                 ..monsters(2, 4)
             })
     }
+
+    /// Broken houses and colonnades, overgrown, in the style of a drawing.
+    pub fn ruins() -> Self {
+        let symbols = [
+            (',', Symbol::Terrain("grass".into())),
+            ('I', Symbol::Solid("pillar".into())),
+        ];
+        Self::blank().with_step(Imitate {
+            legend: symbols.into(),
+            ..Imitate::new(RUINS.join("\n"))
+        })
+    }
 }
+
+#[rustfmt::skip]
+const RUINS: [&str; 21] = [
+    "..........................",
+    "..........................",
+    "..#########+###....,,,,...",
+    "..#.....#.....#....,,,,...",
+    "..#.....#.....#....,,,,...",
+    "..#...........#...........",
+    "..#.....#.....#...........",
+    "..#.....#.....####..####..",
+    "..###+###..............#..",
+    "........#..............#..",
+    "........#.....I..I..I..#..",
+    "..,,,...#..............+..",
+    "..,,,...#..............#..",
+    "..,,,...####..####.....#..",
+    "...........#.....#.....#..",
+    "...........#.....###.###..",
+    "..####.....+.....#........",
+    "..####.....#.....#........",
+    "..####.....#######........",
+    "..........................",
+    "..........................",
+];
 
 fn ends(start: &str, goal: &str) -> Ends {
     Ends {

@@ -31,6 +31,7 @@ impl Recipe {
             "accretion" => Self::accretion(),
             "keep" => Self::keep(),
             "arena" => Self::arena(),
+            "ruins" => Self::ruins(),
             _ => return Err(Error::UnknownPreset(name.to_owned())),
         })
     }

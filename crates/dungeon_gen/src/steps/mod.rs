@@ -3,7 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | start a map | [`Automaton`], [`Noise`], [`Bsp`], [`Accretion`], [`Drawing`], [`Plan`], [`Quest`] (only as the first step) |
-//! | dig into it | [`Maze`], [`Rooms`], [`Corridors`], [`Drunkard`], [`Vaults`], [`Area`] |
+//! | dig into it | [`Maze`], [`Rooms`], [`Corridors`], [`Drunkard`], [`Imitate`], [`Vaults`], [`Area`] |
 //! | reshape it | [`Smooth`], [`Step::Rim`], [`Connect`], [`Loops`], [`Prune`], [`Widen`], [`Step::Diagonals`], [`Lakes`] |
 //! | spread terrain | [`Patches`], [`Rivers`], [`Cover`] |
 //! | furnish it | [`Furniture`], [`Doors`], [`Ends`], [`Locks`], [`TagRooms`], [`Spawns`] |
@@ -17,6 +17,7 @@ mod contract;
 mod custom;
 mod furnish;
 mod ground;
+mod imitate;
 #[cfg(feature = "serde")]
 pub(crate) mod list;
 mod plan;
@@ -38,6 +39,7 @@ pub use furnish::{
     Doors, End, Ends, Fit, Furniture, Locks, Odds, Pick, Place, Seal, Spawns, TagRooms, Vaults,
 };
 pub use ground::{Cover, Patches, Rivers};
+pub use imitate::Imitate;
 pub use plan::{Link, Plan, PlanRoom, Quest, RoomShape, Way};
 
 #[cfg(feature = "serde")]
@@ -143,5 +145,5 @@ steps! {
     Connect "connect", Loops "loops", Prune "prune", Widen "widen", Lakes "lakes",
     Vaults "vaults", Doors "doors", Ends "ends", Locks "locks", Spawns "spawns", Drawing "drawing",
     Plan "plan", Quest "quest", TagRooms "tag_rooms", Area "area", Patches "patches",
-    Cover "cover", Rivers "rivers", Furniture "furniture",
+    Cover "cover", Rivers "rivers", Furniture "furniture", Imitate "imitate",
 }

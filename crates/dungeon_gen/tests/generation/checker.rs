@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use dungeon_gen::{IVec2, Layout, Map, Recipe, Tile};
+use dungeon_gen::{IVec2, Layout, Map, Recipe, Tile, steps::Imitate};
 
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
@@ -11,9 +11,12 @@ pub fn presets() -> impl Iterator<Item = (&'static str, Recipe)> {
     names.map(|name| (name, Recipe::preset(name).unwrap()))
 }
 
-/// Those that fill their map, and are no plan.
+/// Those that fill their map, and leave it bare.
 pub fn scattered_presets() -> impl Iterator<Item = (&'static str, Recipe)> {
-    presets().filter(|(name, _)| !["keep", "arena"].contains(name))
+    let imitation = Recipe::new(80, 50).with_step(Imitate::default());
+    presets()
+        .filter(|(name, _)| !["keep", "arena", "ruins"].contains(name))
+        .chain([("imitate", imitation)])
 }
 
 pub fn is_open(layout: &Layout, pos: IVec2) -> bool {

@@ -11,6 +11,7 @@ mod ends;
 mod floors;
 mod game_recipes;
 mod graphs;
+mod imitation;
 mod plans;
 mod presets;
 mod promises;

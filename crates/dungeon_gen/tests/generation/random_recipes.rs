@@ -102,6 +102,7 @@ fn step() -> impl Strategy<Value = Step> {
         3 => (select(vec![Pick::Any, Pick::Start, Pick::Farthest, Pick::Largest, Pick::DeadEnds, Pick::OffRoute]), option::of(number(2)), option::weighted(0.3, select(vec![Seal::Locked, Seal::Secret]))).prop_map(|(pick, count, seal)| TagRooms { count, seal, ..TagRooms::new("lair", pick) }.into()),
         1 => share().prop_map(|loops| Corridors { loops }.into()),
         1 => (sizes(), share()).prop_map(|((min_size, max_size), loops)| Bsp { min_size, max_size, loops }.into()),
+        1 => (select(vec!["....\n.##.\n....\n....", "#.##\n...+\n#.##\n#.#~", "#", "..\n.."]), number(5), flag(), flag()).prop_map(|(drawing, pattern, rotate, wrap)| Imitate { pattern, rotate, wrap, ..Imitate::new(drawing) }.into()),
         1 => share().prop_map(|floor| Drunkard { floor }.into()),
         1 => (sizes(), share()).prop_map(|((min_size, max_size), hallways)| Accretion { min_size, max_size, hallways }.into()),
         3 => (select(vec![BreakWalls, Tunnel, Winding]), number(12)).prop_map(|(method, min_region)| Connect { method, min_region }.into()),
@@ -164,7 +165,9 @@ fn config() -> ProptestConfig {
 fn any_recipe_of_a_game_gives_a_map_that_keeps_every_promise() {
     let result = TestRunner::new(config()).run(&(any::<u64>(), 0..3u32), |(seed, floor)| {
         let recipe = game_recipe(&mut Rng::new(seed));
-        let map = recipe.generate_floor(seed, floor).unwrap();
+        let map = recipe
+            .generate_floor(seed, floor)
+            .map_err(|error| TestCaseError::fail(format!("{error}: {recipe:?}")))?;
         assert_valid(&map, &recipe);
         judge(&map, &recipe)
             .map_err(|what| TestCaseError::fail(format!("{what}: {recipe:?}\n{map}")))?;
