@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
 # Builds the crawler and the studio for the browser, into a folder that any static host can serve.
-# Usage: web/build.sh [FOLDER]    (default: web/dist)
+# Usage: web/build.sh [--only crawler|studio] [FOLDER]    (default: both, into web/dist)
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-out=${1:-$root/web/dist}
 target_dir=${CARGO_TARGET_DIR:-$root/target}
 target=wasm32-unknown-unknown
 
@@ -12,6 +11,15 @@ fail() {
   echo "error: $1" >&2
   exit 1
 }
+
+examples=(crawler studio)
+if [[ ${1:-} == --only ]]; then
+  [[ ${2:-} =~ ^(crawler|studio)$ ]] || fail "--only takes crawler or studio"
+  examples=("$2")
+  shift 2
+fi
+[[ $# -le 1 && ${1:-} != -* ]] || fail "usage: web/build.sh [--only crawler|studio] [FOLDER]"
+out=${1:-$root/web/dist}
 
 # Checked first, because the build takes long.
 [[ -d $(rustc --print target-libdir --target "$target") ]] ||
@@ -21,14 +29,14 @@ version=${version##*@}
 [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
   fail "wasm-bindgen $version is needed; run: cargo install --locked wasm-bindgen-cli@$version"
 
-# One invocation, so that both examples share one build of Bevy.
+# Always the same features, so that the examples share one build of Bevy.
 cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" --target "$target" \
-  --profile web --package dungeon_gen_examples --features studio --example crawler --example studio
+  --profile web --package dungeon_gen_examples --features studio "${examples[@]/#/--example=}"
 
-for example in crawler studio; do
+for example in "${examples[@]}"; do
   wasm-bindgen --target web --no-typescript --remove-name-section --out-name app \
     --out-dir "$out/$example" "$target_dir/$target/web/examples/$example.wasm"
   cp "$root/web/page/example.html" "$out/$example/index.html"
 done
-cp "$root"/web/page/{index.html,loader.js,style.css} "$out"
+cp "$root"/web/page/{index.html,*.js,*.css} "$out"
 echo "Built. To try it: python3 -m http.server --bind 127.0.0.1 --directory $(printf %q "$out")"
