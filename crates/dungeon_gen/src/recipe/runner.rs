@@ -14,13 +14,15 @@ use crate::{
     steps::{Amount, Ends, EndsUse, Scale, Step, Turn, is_stroll, lengthen_walk},
 };
 
-/// A smaller map may have no room for a long walk between two given stairs.
-const MIN_CROSSING_SIDE: u32 = 16;
+/// A smaller map may have no room for a generator's floor, or for a long walk between two given stairs.
+const AMPLE_SIDE: u32 = 16;
 
 pub(super) struct Runner {
     size: UVec2,
     /// With the ends spelt out.
     steps: Vec<Step>,
+    /// Whether the recipe itself has no step for them.
+    adds_ends: bool,
     records: bool,
     /// Whether the ends are stairs that the recipe did not choose, so that the walk must be long.
     is_crossing: bool,
@@ -73,6 +75,7 @@ impl Runner {
             goal_area: None,
             size,
             steps,
+            adds_ends: !has_ends,
             records: false,
             is_crossing: false,
         };
@@ -95,7 +98,7 @@ impl Runner {
 
     pub fn crossing(self) -> Self {
         Self {
-            is_crossing: self.size.min_element() >= MIN_CROSSING_SIDE,
+            is_crossing: self.size.min_element() >= AMPLE_SIDE,
             ..self
         }
     }
@@ -296,7 +299,18 @@ impl Runner {
         let mut suspects = (0..place).rev().filter(|_| lacked_floor);
         let culprit =
             suspects.find_map(|place| Some((place, self.steps[place].contract().why_no_floor()?)));
-        let (place, cause) = culprit.unwrap_or((place, cause));
+        let (mut place, mut cause) = culprit.unwrap_or((place, cause));
+        if places_ends(&self.steps[place]) {
+            if lacked_floor && cause.parameter == "size" && self.size.min_element() >= AMPLE_SIDE {
+                let advice =
+                    "the steps leave no floor; begin with one that digs, such as `rooms` or `maze`";
+                cause = StepError::new("steps", advice);
+            }
+            // Nobody could find a step that they did not write.
+            if self.adds_ends && cause.parameter == "steps" {
+                place = place.checked_sub(1).unwrap_or(1);
+            }
+        }
         order::blame(&self.steps, place, cause)
     }
 }

@@ -306,6 +306,9 @@ impl Contract {
             draft.promises.note_change();
         }
         step(draft)?;
+        if self.moves_walls {
+            draft.drop_buried_rooms();
+        }
         if self.floor == FloorAfter::Connected
             || self.floor == FloorAfter::AsBefore && was_connected
         {

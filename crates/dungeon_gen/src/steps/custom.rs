@@ -84,7 +84,6 @@ impl Custom {
             let advice = "the step dug or built, but is declared `FURNISHES`; use `Contract::DIGS`";
             return Err(StepError::new("contract", advice));
         }
-        draft.drop_buried_rooms();
         Ok(())
     }
 }

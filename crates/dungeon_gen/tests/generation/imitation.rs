@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use dungeon_gen::{Error, IVec2, Map, Recipe, Rng, Step, Symbol, Tile, TileRect, steps::*};
 
 use crate::checker::{SIDES, assert_valid, is_open, open_tiles, valid, walk};
+use crate::promises::judge;
 
 const DRAWINGS: [&str; 5] = [
     include_str!("drawings/caves.txt"),
@@ -150,6 +151,42 @@ fn small_and_narrow_maps_never_fail() {
                 &valid(&Recipe::new(width, height).with_step(step.clone()), seed),
                 &step,
             );
+        }
+    }
+}
+
+#[test]
+fn a_drawing_that_is_hard_to_join_works_on_every_seed() {
+    // Its squares like to form stripes, with no way from one to the next.
+    let step = Imitate::new("..........\n.##.##....\n.#...#.##.\n.#####.##.\n..........");
+    let recipe = Recipe::new(60, 30).with_step(step.clone());
+    let maps: HashSet<_> = (0..30)
+        .map(|seed| {
+            let map = valid(&recipe, seed);
+            assert_alike(&map, &step);
+            rows(&map)
+        })
+        .collect();
+    assert!(maps.len() >= 20, "{} different maps", maps.len());
+}
+
+#[test]
+fn copied_doors_keep_their_frames() {
+    for drawing in [
+        "#.##\n...+\n#.##\n#.#~",
+        &ruins().drawing.replace(['I', ','], "."),
+    ] {
+        for (pattern, seed) in [2, 3].into_iter().cycle().zip(0..12) {
+            let step = Imitate {
+                pattern,
+                ..Imitate::new(drawing)
+            };
+            let recipe = Recipe::rooms().with_step(step);
+            if let Ok(map) = recipe.generate(seed) {
+                assert_eq!(judge(&map, &recipe), Ok(()), "{map}");
+            } else {
+                assert!(pattern == 3 && drawing.len() < 20);
+            }
         }
     }
 }
@@ -315,10 +352,15 @@ fn a_drawing_that_allows_no_map_is_refused_with_what_to_change() {
         ),
         (ruins().with_symbol('+', Symbol::Secret), "draw a door"),
     ] {
-        let error = Recipe::new(80, 50).with_step(step).generate(1).unwrap_err();
-        assert!(
-            matches!(error, Error::Step { .. }) && error.to_string().contains(advice),
-            "{error}"
-        );
+        for (width, height) in [(80, 50), (2048, 2048)] {
+            let error = Recipe::new(width, height)
+                .with_step(step.clone())
+                .generate(1)
+                .unwrap_err();
+            assert!(
+                matches!(error, Error::Step { .. }) && error.to_string().contains(advice),
+                "{error}"
+            );
+        }
     }
 }

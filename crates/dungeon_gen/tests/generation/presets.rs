@@ -169,3 +169,17 @@ fn the_planned_presets_work_in_strips_and_on_large_maps() {
         assert!((0..2000).all(|seed| preset.clone().with_size(16, 16).generate(seed).is_ok()));
     }
 }
+
+#[test]
+fn a_recipe_that_digs_nothing_is_told_so_and_not_to_grow() {
+    for step in dungeon_gen::Step::built_in() {
+        let name = step.name().to_owned();
+        if let Err(error) = Recipe::new(80, 50).with_step(step).generate(1) {
+            let error = error.to_string();
+            assert!(
+                error.starts_with(&format!("step `{name}`")) && !error.contains("16x16"),
+                "{error}"
+            );
+        }
+    }
+}

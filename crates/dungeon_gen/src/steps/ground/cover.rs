@@ -60,7 +60,6 @@ impl Cover {
         let edge = (0..self.margin).fold(outside, |edge, _| edge.dilated());
         let mut cells = rooms.without(&edge).iter().collect();
         spread(draft, kind, &mut cells);
-        draft.drop_buried_rooms();
         Ok(())
     }
 }

@@ -99,7 +99,6 @@ impl Patches {
                 work.saturating_sub(size.element_product() as usize),
             );
         }
-        draft.drop_buried_rooms();
         self.amount.met_by(draft, patches, "or lower `max_size`")
     }
 }

@@ -80,7 +80,6 @@ impl Rivers {
             }
             flood_floor(draft, &slices, kind, bridge);
         }
-        draft.drop_buried_rooms();
         Ok(())
     }
 

@@ -27,16 +27,14 @@ pub(super) struct Canvas<'a> {
     pub numbering: Numbering,
     /// For each cell of the draft.
     pub looks: Vec<u8>,
-    /// The rim, and what was there before.
-    pub fixed: Bits,
-    /// The windows that have a fixed tile.
-    pub on_fixed: Bits,
-    /// Those that lie wholly on the map.
+    /// All but the rim and what was there before.
+    pub free: Bits,
+    /// The windows that lie wholly on the map.
     pub windows: Bits,
+    /// Those that have only free tiles.
+    pub counted: Bits,
     /// Those that need be no pattern.
     pub excused: Bits,
-    /// For each look.
-    pub favour: Vec<u32>,
     kinds: Vec<Kind>,
 }
 
@@ -65,23 +63,20 @@ impl<'a> Canvas<'a> {
         fixed
             .iter()
             .for_each(|cell| looks[cell] = u8::from(draft[cell].is_walkable()));
-        let on_fixed = windows_on(&fixed, patterns.side);
+        let corners = TileRect {
+            max: draft.bounds().max - (patterns.side as i32 - 1),
+            ..draft.bounds()
+        };
+        let windows = Bits::rect(draft, corners);
         Ok(Self {
             solver: Solver::new(patterns),
             bounds: draft.bounds(),
             numbering: draft.numbering(),
             looks,
-            fixed,
-            on_fixed,
-            windows: Bits::rect(
-                draft,
-                TileRect {
-                    max: draft.bounds().max - (patterns.side as i32 - 1),
-                    ..draft.bounds()
-                },
-            ),
+            free,
+            counted: windows.clone().without(&windows_on(&fixed, patterns.side)),
+            windows,
             excused: Bits::empty(draft),
-            favour: vec![1; patterns.looks.len()],
             kinds,
         })
     }
@@ -99,12 +94,9 @@ impl<'a> Canvas<'a> {
 
     /// Decides every tile that is not fixed, with `opening` more than the drawing's share of floor. Returns whether the patterns fit well enough.
     pub fn fill(&mut self, opening: f32, draft: &mut Draft, rng: &mut Rng) -> bool {
-        Bits::rect(draft, self.bounds)
-            .without(&self.fixed)
-            .iter()
-            .for_each(|cell| self.looks[cell] = OPEN);
+        self.free.iter().for_each(|cell| self.looks[cell] = OPEN);
         self.excused = Bits::empty(draft);
-        for window in self.windows.clone().and(&self.on_fixed).iter() {
+        for window in self.windows.clone().without(&self.counted).iter() {
             // Nothing in the drawing looks like this, or looking like it may be what kept an earlier try from opening up.
             if opening > 0.0 || !self.is_pattern(window) {
                 self.excused.insert(window);
@@ -114,20 +106,21 @@ impl<'a> Canvas<'a> {
         let size = BLOCK.with_y((self.bounds.max.y / 8).clamp(2, BLOCK.y));
         // How far the walkable tiles so far are from the drawing's share.
         let (mut too_many, mut too_few, mut given_up, mut filled) = (0.0_f32, 0.0_f32, 0, 0);
+        let mut favour = vec![1; self.kinds.len()];
         for block in TileRect::new(IVec2::ZERO, (self.bounds.max + size - 1) / size).positions() {
             let block = TileRect::new(block * size, size).intersect(self.bounds);
-            let (area, lost) = self.fill_block(block, rng);
+            let (area, lost) = self.fill_block(block, &favour, rng);
             let cells = draft
                 .spans(block)
                 .flatten()
-                .filter(|&cell| !self.fixed.contains(cell));
+                .filter(|&cell| self.free.contains(cell));
             let (walkable, count) = cells.fold((0.0, 0.0), |(walkable, count), cell| {
                 (walkable + f32::from(self.is_walkable(cell)), count + 1.0)
             });
             let floor = self.solver.sets.patterns.floor + opening;
             too_many = (too_many + walkable - count * (floor + LEEWAY)).clamp(0.0, 200.0);
             too_few = (too_few + count * floor - walkable).clamp(0.0, 600.0);
-            for (favour, kind) in self.favour.iter_mut().zip(&self.kinds) {
+            for (favour, kind) in favour.iter_mut().zip(&self.kinds) {
                 *favour = 48
                     + match kind.tile {
                         // They take the place of walls, and join rooms.
@@ -153,20 +146,18 @@ impl<'a> Canvas<'a> {
             }
         }
         self.show(self.bounds, draft);
-        let free = Bits::rect(draft, self.bounds).without(&self.fixed);
-        let expected = free.count() as f32 * self.solver.sets.patterns.floor;
-        free.and(&Bits::walkable(draft)).count() as f32 >= expected / 2.0 - 8.0
+        let expected = self.free.count() as f32 * self.solver.sets.patterns.floor;
+        Bits::walkable(draft).and(&self.free).count() as f32 >= expected / 2.0 - 8.0
     }
 
     /// Returns all that it has decided, and how many windows it has left as no pattern.
-    fn fill_block(&mut self, block: TileRect, rng: &mut Rng) -> (TileRect, usize) {
+    fn fill_block(&mut self, block: TileRect, favour: &[u32], rng: &mut Rng) -> (TileRect, usize) {
         let (mut area, mut last, mut repeats, mut failures) = (block, IVec2::MIN / 2, 0, 0);
-        let favour = self.favour.clone();
         while let Err([window, tile]) = self.decide(
             area,
             Taste {
                 wished: &mut |_| None,
-                favour: &favour,
+                favour,
                 patience: 8,
             },
             rng,
@@ -185,11 +176,11 @@ impl<'a> Canvas<'a> {
                 .intersect(block.grow(12))
                 .intersect(self.bounds);
             for cell in around.positions().map(|pos| self.numbering.cell(pos)) {
-                if !self.fixed.contains(cell) {
+                if self.free.contains(cell) {
                     self.looks[cell] = OPEN;
                 }
                 // The drawing may have nothing that fits along what is fixed.
-                if repeats >= 6 && self.on_fixed.contains(cell) {
+                if repeats >= 6 && !self.counted.contains(cell) {
                     self.excused.insert(cell);
                 }
             }
@@ -202,7 +193,7 @@ impl<'a> Canvas<'a> {
         (
             area,
             lost.iter()
-                .filter(|&&pos| !self.on_fixed.contains(self.numbering.cell(pos)))
+                .filter(|&&pos| self.counted.contains(self.numbering.cell(pos)))
                 .count(),
         )
     }
@@ -254,7 +245,7 @@ impl<'a> Canvas<'a> {
         for cell in draft
             .spans(area)
             .flatten()
-            .filter(|&cell| !self.fixed.contains(cell))
+            .filter(|&cell| self.free.contains(cell))
         {
             self.kinds
                 .get(usize::from(self.looks[cell]))

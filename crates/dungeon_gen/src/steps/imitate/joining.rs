@@ -4,6 +4,7 @@ use glam::IVec2;
 
 use super::{
     filling::{Canvas, windows_on},
+    patterns::loose,
     solver::{OPEN, Taste},
 };
 use crate::{
@@ -11,7 +12,6 @@ use crate::{
     error::StepError,
     grid::{Bits, SIDES, Tile, TileRect},
     rng::Rng,
-    search::Components,
     steps::common::tunnel,
 };
 
@@ -19,28 +19,33 @@ use crate::{
 const REACHES: [i32; 20] = [1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 6, 6, 6, 6];
 
 impl Canvas<'_> {
-    /// Returns the share of windows that are no pattern, not counting those on fixed tiles.
-    pub fn join(&mut self, draft: &mut Draft, rng: &mut Rng) -> Result<f32, StepError> {
-        self.open_walls(draft, rng);
+    /// Returns the share of the counted windows that are no pattern, or an estimate once that is far too high.
+    pub fn join(
+        &mut self,
+        is_careful: bool,
+        draft: &mut Draft,
+        rng: &mut Rng,
+    ) -> Result<f32, StepError> {
+        let side = self.solver.sets.patterns.side;
+        let forced = self.open_walls(usize::from(is_careful) * side * side, draft, rng);
         let before = Bits::walkable(draft);
         let barred = plan_walls(draft).or(&draft.reserved);
         let reserved = std::mem::replace(&mut draft.reserved, barred);
         tunnel(draft, rng)?;
         draft.reserved = reserved;
-        let dug = Bits::walkable(draft).without(&before);
+        let dug = Bits::walkable(draft).without(&before).or(&forced);
         for cell in dug.iter() {
             self.looks[cell] = 1;
             draft.layout.mark_terrain(cell, 0);
         }
-        let (windows, side) = (self.windows.clone(), self.solver.sets.patterns.side);
+        let windows = self.windows.clone();
         let (mut work, mut spoilt) = (16 * draft.cell_count().max(1 << 12), 0);
         for window in windows_on(&dug, side).and(&windows).iter() {
             if self.excused.contains(window) || self.is_pattern(window) {
                 continue;
             }
-            // Hopeless.
             if spoilt > 500 + window / 25 {
-                return Ok(0.04);
+                return Ok(spoilt as f32 / window as f32);
             }
             // With the whole of a tunnel that begins there.
             let square = TileRect::new(draft.pos(window), IVec2::splat(self.side()));
@@ -68,84 +73,28 @@ impl Canvas<'_> {
                 }
             }
         }
-        let counted = windows.without(&self.on_fixed);
-        let excused = self.excused.clone().and(&counted);
-        let strangers = excused.iter().filter(|&window| !self.is_pattern(window));
-        Ok(strangers.count() as f32 / counted.count().max(1) as f32)
+        let suspects = windows_on(&self.drop_loose_doors(draft), side)
+            .or(&self.excused)
+            .and(&self.counted);
+        let strangers = suspects.iter().filter(|&window| !self.is_pattern(window));
+        Ok(strangers.count() as f32 / self.counted.count().max(1) as f32)
     }
 
-    /// Opens walls between regions, wherever the drawing has such an opening.
-    fn open_walls(&mut self, draft: &mut Draft, rng: &mut Rng) {
-        let (mut regions, walkable) = (Components::of(draft), Bits::walkable(draft));
-        if regions.count <= 1 {
-            return;
+    /// Makes floor of the doors that have no frame, unless the drawing has such doors. Returns their cells.
+    fn drop_loose_doors(&mut self, draft: &mut Draft) -> Bits {
+        if self.solver.sets.patterns.has_loose_doors {
+            return Bits::empty(draft);
         }
-        let walls = Bits::rect(draft, self.bounds)
-            .without(&self.fixed)
-            .without(&walkable);
-        let mut mouths = Vec::new();
-        for (axis, step) in IVec2::AXES.into_iter().enumerate() {
-            for first in walkable.neighbours(-step).and(&walls).iter() {
-                let cell = |n: i32| draft.step(first, step * n);
-                let length = (1..=3)
-                    .find(|&n| !walls.contains(cell(n)))
-                    .filter(|&n| walkable.contains(cell(n)));
-                mouths.extend(
-                    length
-                        .filter(|&n| regions.at(cell(-1)) != regions.at(cell(n)))
-                        .map(|length| (first as u32, axis as u8, length as u8)),
-                );
-            }
+        let doors = Bits::matching(draft, |tile| tile == Tile::Door).and(&self.free);
+        let loose = loose(draft, &doors);
+        for cell in loose.iter() {
+            self.looks[cell] = 1;
+            draft.put(cell, Tile::Floor);
         }
-        let looks = &self.solver.sets.patterns.looks;
-        // Doors first.
-        let mut ways: Vec<u8> = (0..looks.len() as u8)
-            .filter(|&n| looks[usize::from(n)].tile.is_walkable())
-            .collect();
-        ways.sort_by_key(|&n| looks[usize::from(n)].tile != Tile::Door);
-        while regions.count > 1
-            && let Some((first, axis, length)) = rng.take(&mut mouths)
-        {
-            let step = IVec2::AXES[usize::from(axis)];
-            let cell = |n: i32| draft.step(first as usize, step * n);
-            let (from, to, cells) = (
-                regions.at(cell(-1)),
-                regions.at(cell(length.into())),
-                (0..length.into()).map(cell),
-            );
-            if from == to || cells.clone().any(|cell| self.is_walkable(cell)) {
-                continue;
-            }
-            let way = TileRect::tile(draft.pos(cell(0)))
-                .union(TileRect::tile(draft.pos(cell(i32::from(length) - 1))));
-            let windows = TileRect {
-                min: way.min - (self.side() - 1),
-                ..way
-            }
-            .intersect(TileRect {
-                max: self.bounds.max - (self.side() - 1),
-                ..self.bounds
-            });
-            let old = [0, 1, 2].map(|n| self.looks[cell(n.min(length.into()))]);
-            let fits = ways.iter().any(|&look| {
-                cells.clone().for_each(|cell| self.looks[cell] = look);
-                draft
-                    .spans(windows)
-                    .flatten()
-                    .all(|window| self.is_pattern(window))
-            });
-            if fits {
-                regions.merge(from, to);
-                self.show(way, draft);
-            } else {
-                cells
-                    .zip(old)
-                    .for_each(|(cell, look)| self.looks[cell] = look);
-            }
-        }
+        loose
     }
 
-    /// Decides the tiles around `window` again, so that all their windows are patterns and every way stays.
+    /// Decides the tiles around `spoilt` again, so that all their windows are patterns and every way stays.
     fn mend(
         &mut self,
         spoilt: TileRect,
@@ -164,7 +113,7 @@ impl Canvas<'_> {
             let cells: Vec<_> = draft
                 .spans(area)
                 .flatten()
-                .filter(|&cell| !self.fixed.contains(cell))
+                .filter(|&cell| self.free.contains(cell))
                 .collect();
             // In turn: as little change as can be, any change round the tunnel, more floor, and more wall.
             let (is_timid, keeps_tunnel) = (attempt % 4 == 0, attempt % 4 < 2);
@@ -214,17 +163,15 @@ impl Canvas<'_> {
     /// Whether the new looks inside `area` join all on its edge that the draft joins there, and leave nothing cut off.
     fn keeps_ways(&self, area: TileRect, draft: &Draft) -> bool {
         let place = |pos: IVec2| (pos - area.min).dot(IVec2::new(1, area.size().x)) as usize;
-        let edge = || {
-            area.positions()
-                .filter(|&pos| !area.grow(-1).contains(pos) || self.fixed.contains(draft.cell(pos)))
-        };
-        let regions = |is_open: &dyn Fn(usize) -> bool,
-                       sources: &mut dyn Iterator<Item = IVec2>| {
+        let is_kept =
+            |&pos: &IVec2| !self.free.contains(draft.cell(pos)) || !area.grow(-1).contains(pos);
+        let sources: Vec<_> = area.positions().filter(is_kept).collect();
+        let regions = |is_open: &dyn Fn(usize) -> bool| {
             let (mut labels, mut waiting) = (
                 vec![0_u16; area.size().element_product() as usize],
                 Vec::new(),
             );
-            for (source, label) in sources.zip(1..) {
+            for (&source, label) in sources.iter().zip(1..) {
                 waiting.push(source);
                 while let Some(pos) = waiting.pop() {
                     if area.contains(pos) && labels[place(pos)] == 0 && is_open(draft.cell(pos)) {
@@ -236,10 +183,9 @@ impl Canvas<'_> {
             labels
         };
         let [old, new] = [
-            regions(&|cell| draft[cell].is_walkable(), &mut edge()),
-            regions(&|cell| self.is_walkable(cell), &mut edge()),
+            regions(&|cell| draft[cell].is_walkable()),
+            regions(&|cell| self.is_walkable(cell)),
         ];
-        let sources: Vec<_> = edge().collect();
         let stays_joined = |&pos: &IVec2| {
             old[place(pos)]
                 .checked_sub(1)

@@ -5,13 +5,14 @@
 
 mod filling;
 mod joining;
+mod openings;
 mod patterns;
 mod sets;
 mod solver;
+mod tries;
 
 use std::collections::BTreeMap;
 
-use filling::Canvas;
 use patterns::Patterns;
 
 use super::{common::read_marked, contract::Contract};
@@ -23,9 +24,6 @@ use crate::{
     level::Terrain,
     rng::Rng,
 };
-
-/// How much more floor than the drawing has is aimed for, try by try. Larger rooms need fewer tunnels.
-const OPENINGS: [f32; 4] = [0.0, 0.05, 0.1, 0.16];
 
 /// Fills the rock with what looks like a small drawing, and joins it all. It leaves what earlier steps have placed.
 ///
@@ -160,28 +158,6 @@ impl Imitate {
             .map_err(|fault| StepError::new("drawing", fault.within("the drawing")))?;
         let patterns = Patterns::of(&drawn, self)?;
         draft.require_size(self.pattern + 2)?;
-        let mut canvas = Canvas::new(&patterns, &drawn, draft)?;
-        let mut least = f32::MAX;
-        for opening in OPENINGS {
-            if !canvas.fill(opening, draft, rng) {
-                continue;
-            }
-            let spoilt = canvas.join(draft, rng)?;
-            if spoilt <= 0.02 {
-                return canvas.place_spawns(draft);
-            }
-            least = least.min(spoilt);
-        }
-        // Luck evens out on a large map.
-        draft.is_unlucky = least < 0.035 || least < 1.0 && draft.size().element_product() < 1000;
-        let cause = if least < 1.0 {
-            "its floor cannot be joined in its own style; draw doors or gaps in each kind of wall"
-        } else {
-            "its squares seldom fit together into a map with floor; draw more, with shapes that repeat"
-        };
-        Err(StepError::new(
-            "drawing",
-            format!("{cause}, or set `pattern` lower, or change `rotate`, `mirror` or `wrap`"),
-        ))
+        tries::imitate(&patterns, &drawn, draft, rng)
     }
 }

@@ -8,8 +8,8 @@ use super::Imitate;
 use crate::{
     drawing::Drawn,
     error::StepError,
-    grid::{Tile, TileRect},
-    steps::common::Orientation,
+    grid::{Bits, Grid, Tile, TileRect},
+    steps::common::{Orientation, doorways::Frame},
 };
 
 const MAX_PATTERNS: usize = 2048;
@@ -48,6 +48,8 @@ pub(super) struct Patterns {
     pub is_inner: Vec<bool>,
     /// The drawing's share of walkable tiles.
     pub floor: f32,
+    /// Whether it has a door without a frame, away from its edge.
+    pub has_loose_doors: bool,
 }
 
 impl Patterns {
@@ -132,6 +134,7 @@ impl Patterns {
             .filter(|look| is_walkable(look))
             .count() as f32
             / numbers.iter().flatten().count() as f32;
+        let doors = Bits::matching(layout, |tile| tile == Tile::Door);
         Ok(Self {
             side: side as usize,
             looks,
@@ -140,8 +143,22 @@ impl Patterns {
             overlaps,
             is_inner,
             floor,
+            has_loose_doors: !loose(layout, &doors)
+                .and(&Bits::rect(layout, layout.bounds().grow(-1)))
+                .is_empty(),
         })
     }
+}
+
+/// Those of `doors` that have no frame.
+pub(super) fn loose(grid: &Grid, doors: &Bits) -> Bits {
+    let is_door = |pos| {
+        grid.numbering()
+            .checked_cell(pos)
+            .is_some_and(|cell| doors.contains(cell))
+    };
+    let is_loose = |&cell: &usize| Frame::around(grid, grid.pos(cell), 16, is_door).is_none();
+    Bits::of(grid, doors.iter().filter(is_loose))
 }
 
 fn overlaps(patterns: &[Vec<u8>], side: usize) -> Vec<[usize; 4]> {

@@ -101,7 +101,6 @@ impl Lakes {
             lakes += usize::from(cells.len() < dry);
             draft.end_frame();
         }
-        draft.drop_buried_rooms();
         self.amount.met_by(draft, lakes, "or lower `max_size`")
     }
 }

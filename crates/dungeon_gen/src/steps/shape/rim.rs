@@ -13,5 +13,4 @@ pub(crate) fn run(draft: &mut Draft) {
     for cell in ring.without(&draft.reserved).iter() {
         draft.put(cell, Tile::Wall);
     }
-    draft.drop_buried_rooms();
 }
