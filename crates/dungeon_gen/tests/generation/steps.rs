@@ -414,7 +414,7 @@ impl CustomStep for Cell {
 #[test]
 fn custom_steps_are_held_to_the_same_guarantee() {
     let sealed = Recipe::cave().with_step(Cell(IVec2::new(40, 25)));
-    assert_eq!(blamed(sealed.clone()), ("ends".into(), "steps"));
+    assert_eq!(blamed(sealed.clone()), ("cell".into(), "steps"));
     assert_eq!(
         valid(&sealed.with_step(Connect::default()), 0).spawns()[0].tag,
         "prisoner"
