@@ -74,7 +74,8 @@
 //! ```
 //!
 //! Floors that have been visited are remembered, with their edits, their fog and the keys and spawn
-//! points that are gone. [`Dungeons::save`] puts all of them in one [`SavedRun`].
+//! points that are gone. [`Dungeons::save`] puts all of them in one [`SavedRun`], and a
+//! [`SaveSlot`] keeps that safely.
 //!
 //! # More to put on the root
 //!
@@ -89,6 +90,7 @@
 //! | [`SavedRun`] | A saved run |
 //! | [`DungeonMap`] | A map of your own instead of a generated one |
 //! | [`DungeonFog`] | The fog of war: its colours and queries |
+//! | [`DungeonMinimap`] | A small picture of what has been explored |
 //! | [`DungeonWalls`] | Entities with merged wall rectangles, for physics |
 //! | [`DungeonReplay`] | An animation of how the level was made |
 //! | [`DungeonStreaming`] | Other limits on how much of a large map becomes entities |
@@ -114,15 +116,17 @@ mod space;
 pub use dungeon_gen;
 pub use entities::{
     BodyBumped, DungeonBody, DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock,
-    DungeonRoom, DungeonSpawn, DungeonStart, DungeonWalls, RoomEntered, RoomId, RoomLeft,
-    RoomVisitor, SpawnId, SpawnSleeping, WallSector,
+    DungeonRoom, DungeonSpawn, DungeonStart, DungeonWalls, Glide, OnTile, RoomEntered, RoomId,
+    RoomLeft, RoomVisitor, SpawnId, SpawnSleeping, StepKeys, WallSector,
 };
-pub use fog::{DungeonFog, DungeonViewer, Fogged, Sight};
+#[cfg(feature = "render")]
+pub use fog::DungeonMinimap;
+pub use fog::{DungeonFog, DungeonViewer, Fogged, MinimapMark, Sight};
 pub use level::{
     Arrival, Dungeon, DungeonEdited, DungeonEndless, DungeonError, DungeonFailed, DungeonFloors,
     DungeonForgotten, DungeonLeaving, DungeonMap, DungeonMoved, DungeonReady, DungeonRecipe,
     DungeonShifted, DungeonTheme, Dungeons, Explored, Level, Regenerate, RegenerateOnKey, Restart,
-    SavedRun, TilesetError, Travel,
+    SaveDue, SaveError, SaveFailed, SaveSlot, SaveStorage, SavedRun, TilesetError, Travel,
 };
 pub use plugin::DungeonGenPlugin;
 pub use recipe_file::{RecipeAsset, RegisterDungeonStep, RoomsAsset};
@@ -152,13 +156,15 @@ pub mod prelude {
         DungeonMap, DungeonMoved, DungeonPlayback, DungeonReady, DungeonRecipe, DungeonReplay,
         DungeonRoom, DungeonShifted, DungeonSpawn, DungeonStart, DungeonStreaming, DungeonSystems,
         DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons, Explored, Fogged,
-        InDungeon, Level, RecipeAsset, Regenerate, RegenerateOnKey, RegisterDungeonStep,
-        ReplayFinished, Restart, RoomEntered, RoomId, RoomLeft, RoomVisitor, RoomsAsset, SavedRun,
-        Sight, SpawnId, SpawnSleeping, StreamAround, TilesetError, Travel, WallRect, WallSector,
+        Glide, InDungeon, Level, MinimapMark, OnTile, RecipeAsset, Regenerate, RegenerateOnKey,
+        RegisterDungeonStep, ReplayFinished, Restart, RoomEntered, RoomId, RoomLeft, RoomVisitor,
+        RoomsAsset, SaveDue, SaveError, SaveFailed, SaveSlot, SaveStorage, SavedRun, Sight,
+        SpawnId, SpawnSleeping, StepKeys, StreamAround, TilesetError, Travel, WallRect, WallSector,
         dungeon_gen,
     };
     #[cfg(feature = "render")]
     pub use crate::{
-        DungeonCamera, DungeonTileset, DungeonTilesetFile, FigureImages, TileArt, TilesetAsset,
+        DungeonCamera, DungeonMinimap, DungeonTileset, DungeonTilesetFile, FigureImages, TileArt,
+        TilesetAsset,
     };
 }

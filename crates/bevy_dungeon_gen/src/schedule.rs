@@ -8,7 +8,8 @@ pub enum DungeonSystems {
     /// In `PreUpdate`: finished levels replace the old ones, their entities are spawned and
     /// [`DungeonReady`](crate::DungeonReady) is sent.
     Load,
-    /// In `PostUpdate`, before `Camera`: each [`DungeonBody`](crate::DungeonBody) moves.
+    /// In `PostUpdate`, before `Camera`: each [`DungeonBody`](crate::DungeonBody) and
+    /// [`OnTile`](crate::OnTile) moves.
     Bodies,
     /// In `PostUpdate`, before transforms are propagated: each `DungeonCamera` moves and zooms.
     Camera,
@@ -16,7 +17,7 @@ pub enum DungeonSystems {
     Generate,
     /// In `PostUpdate`, after transforms are propagated: visitors enter and leave rooms.
     Rooms,
-    /// In `PostUpdate`, after `Rooms`: viewers look around.
+    /// In `PostUpdate`, after `Rooms`: viewers look around, and minimaps follow.
     Fog,
     /// In `PostUpdate`, after `Fog`: what the cameras see is brought up to date.
     Draw,

@@ -5,7 +5,10 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use dungeon_gen::{Tile, TileRect, art::Figure};
+use dungeon_gen::{
+    Tile, TileRect,
+    art::{Figure, LOCK_COLORS},
+};
 
 use super::{
     DungeonFigure, DungeonGoal, DungeonKey, DungeonRoom, DungeonSpawn, DungeonStart, RoomId,
@@ -14,7 +17,7 @@ use super::{
     waking::{Awake, SectorsSlept, SectorsWoke},
 };
 use crate::{
-    fog::Fogged,
+    fog::{Fogged, MinimapMark},
     level::{DungeonMoved, Dungeons, Level, LevelData, LevelOpened, Machine},
     space::{DungeonContents, DungeonStreaming, InDungeon, Locator, sector_area, sectors_in},
 };
@@ -82,7 +85,13 @@ pub(super) fn take_stock(
     }
 
     let figure = |figure, pos| {
+        let [r, g, b] = match figure {
+            Figure::Key(lock) => LOCK_COLORS[lock % LOCK_COLORS.len()],
+            Figure::Goal => [255, 230, 0],
+            _ => [60, 140, 255],
+        };
         (
+            MinimapMark(Color::srgb_u8(r, g, b)),
             DungeonFigure::new(figure),
             Fogged::Remembered,
             on_tiles(&level, TileRect::tile(pos)),

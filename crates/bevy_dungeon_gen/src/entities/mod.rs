@@ -3,20 +3,24 @@
 mod bodies;
 mod components;
 mod doors;
+mod gliding;
 mod markers;
 mod placing;
+mod step_keys;
 mod visitors;
 mod waking;
 mod walls;
 
-use bevy::prelude::*;
+use bevy::{input::keyboard::KeyboardInput, prelude::*};
 pub use bodies::{BodyBumped, DungeonBody};
 pub use components::{
     DungeonDoor, DungeonFigure, DungeonGoal, DungeonKey, DungeonLock, DungeonRoom, DungeonSpawn,
     DungeonStart, RoomId, SpawnId, SpawnSleeping,
 };
+pub use gliding::{Glide, OnTile};
 #[cfg(feature = "render")]
 pub(crate) use placing::Placed;
+pub use step_keys::StepKeys;
 pub use visitors::{RoomEntered, RoomLeft, RoomVisitor};
 pub use walls::{DungeonWalls, WallSector};
 
@@ -36,9 +40,12 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<DungeonSpawn>()
         .register_type::<DungeonStart>()
         .register_type::<DungeonWalls>()
+        .register_type::<Glide>()
+        .register_type::<OnTile>()
         .register_type::<RoomId>()
         .register_type::<RoomVisitor>()
         .register_type::<SpawnId>()
+        .register_type::<StepKeys>()
         .register_type::<WallSector>()
         .register_type::<placing::Placed>()
         .register_required_components::<DungeonMap, doors::Doors>()
@@ -61,14 +68,17 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(visitors::renumber_rooms)
         .add_observer(doors::despawn_doors)
         .add_observer(placing::follow_tile_size)
+        .add_observer(gliding::place)
         .add_observer(walls::follow_edit)
         .add_observer(walls::remove_sectors);
     let systems = (waking::wake_sectors, walls::build_walls).chain();
-    app.add_systems(PreUpdate, systems.in_set(Loading::Entities))
+    let read_keys = step_keys::read_keys.run_if(resource_exists::<Messages<KeyboardInput>>);
+    app.add_systems(PreUpdate, (systems, read_keys).in_set(Loading::Entities))
         .add_systems(
             PostUpdate,
             (
-                bodies::move_bodies
+                (bodies::move_bodies, gliding::glide)
+                    .chain()
                     .run_if(resource_exists::<Time>)
                     .in_set(DungeonSystems::Bodies),
                 visitors::follow_visitors.in_set(DungeonSystems::Rooms),

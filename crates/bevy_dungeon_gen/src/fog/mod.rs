@@ -1,9 +1,13 @@
 //! Fog of war.
 
 mod looking;
+#[cfg(feature = "render")]
+mod minimap;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use dungeon_gen::{TileRect, query::FieldOfView};
+#[cfg(feature = "render")]
+pub use minimap::DungeonMinimap;
 
 use crate::{
     level::{Explored, Level},
@@ -12,9 +16,14 @@ use crate::{
 
 pub(crate) fn plugin(app: &mut App) {
     let systems = (looking::add_fog, looking::look_around).chain();
+    #[cfg(feature = "render")]
+    let systems = (systems, minimap::paint).chain();
+    #[cfg(feature = "render")]
+    app.register_type::<DungeonMinimap>();
     app.register_type::<DungeonViewer>()
         .register_type::<DungeonFog>()
         .register_type::<Fogged>()
+        .register_type::<MinimapMark>()
         .register_type::<Sight>()
         .add_observer(looking::change_level)
         .add_observer(looking::follow_edit)
@@ -50,6 +59,24 @@ pub enum Fogged {
     /// Shown only while its tile is in sight: for monsters.
     InSight,
 }
+
+impl Fogged {
+    /// How well its tile must be known for it to show.
+    #[cfg(feature = "render")]
+    pub(crate) fn needed_sight(self) -> Sight {
+        match self {
+            Self::Remembered => Sight::Remembered,
+            Self::InSight => Sight::Visible,
+        }
+    }
+}
+
+/// Shows its entity on a `DungeonMinimap` as a dot of this colour, unless it is [`Fogged`] out of
+/// sight. Of two on one tile, the one with the higher z shows. The stairs and keys have one.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
+#[require(Transform)]
+pub struct MinimapMark(pub Color);
 
 /// How well a tile is known.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -16,7 +16,10 @@ mod plan;
 mod requests;
 mod run;
 mod save;
+mod slot;
+mod storage;
 mod view;
+mod ways;
 
 pub use access::Dungeons;
 use bevy::prelude::*;
@@ -35,6 +38,8 @@ pub(crate) use making::in_background;
 pub use map::DungeonMap;
 pub use requests::{Arrival, Regenerate, RegenerateOnKey, Restart, Travel};
 pub use save::SavedRun;
+pub use slot::{SaveDue, SaveError, SaveFailed, SaveSlot};
+pub use storage::SaveStorage;
 pub use view::Level;
 pub(crate) use view::{LevelData, solid_rects};
 
@@ -55,7 +60,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<Explored>()
         .register_type::<RegenerateOnKey>()
         .register_type::<SavedRun>()
-        .add_plugins((events::plugin, requests::plugin))
+        .add_plugins((events::plugin, requests::plugin, slot::plugin))
         .add_observer(files::copy_afresh)
         .add_observer(machine::close)
         .add_observer(|_: On<LevelOpened>, roots: Query<floors::ThemeData>| {

@@ -268,6 +268,11 @@ fn every_public_component_is_reflected() {
     check!(
         Dungeon,
         DungeonContents,
+        DungeonMinimap,
+        Glide,
+        MinimapMark,
+        OnTile,
+        StepKeys,
         DungeonDoor,
         DungeonFigure,
         DungeonFog,
