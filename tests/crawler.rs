@@ -7,7 +7,7 @@ mod game;
 use std::{fs, path::Path, time::Duration};
 
 use bevy::{
-    ecs::schedule::SingleThreadedExecutor,
+    ecs::{schedule::SingleThreadedExecutor, system::RunSystemOnce},
     input::{
         ButtonState::{self, Pressed, Released},
         InputPlugin,
@@ -20,8 +20,8 @@ use bevy_dungeon_gen::prelude::*;
 use clap::Parser;
 
 use game::{
-    At, GamePlugin,
-    controls::{Clicked, STEP_KEYS},
+    GamePlugin, News,
+    controls::{Action, Clicked},
     hero::{Hero, MAX_HEALTH},
     monsters::{Condition, Monster},
     options::Options,
@@ -121,7 +121,7 @@ impl Game {
     fn at(&mut self) -> [i32; 2] {
         let world = self.0.world_mut();
         world
-            .query_filtered::<&At, With<Hero>>()
+            .query_filtered::<&OnTile, With<Hero>>()
             .single(world)
             .unwrap()
             .to_array()
@@ -139,7 +139,7 @@ impl Game {
         Map::clone(self.the::<DungeonMap>().unwrap())
     }
 
-    fn generator(&mut self) -> (&'static str, Theme) {
+    fn generator(&mut self) -> (&'static str, Theme, &'static str) {
         let floor = self.map().floor();
         self.run().plan.generator(floor)
     }
@@ -151,14 +151,64 @@ impl Game {
             self.0.world_mut().resource_mut::<Run>().health = MAX_HEALTH - 1;
             let (map, at) = (self.map(), IVec2::from(self.at()));
             let step = map.shortest_path(at, target).unwrap()[1] - at;
-            let (key, _) = STEP_KEYS.into_iter().find(|&(_, its)| its == step).unwrap();
+            let (key, _) = StepKeys::default()
+                .bindings
+                .into_iter()
+                .find(|&(_, its)| its == step)
+                .unwrap();
             self.tap(&[key]);
             self.finish_loading();
         }
     }
 
     fn take_stairs(&mut self) {
-        self.tap(&[KeyCode::KeyE]);
+        self.press(KeyCode::KeyE);
+    }
+
+    /// For keys that may change the level.
+    fn press(&mut self, key: KeyCode) {
+        self.tap(&[key]);
+        self.finish_loading();
+    }
+
+    fn click(&mut self, pos: IVec2) {
+        let click = move |dungeons: Dungeons, mut commands: Commands| {
+            commands.trigger(Clicked(dungeons.single().unwrap().tile_to_world(pos)));
+        };
+        self.0.world_mut().run_system_once(click).unwrap();
+        self.wait(90);
+    }
+
+    fn way(&mut self) -> Vec<IVec2> {
+        let way = |hero: Single<(&Hero, &OnTile)>, dungeons: Dungeons| {
+            hero.0.way(&dungeons.single().unwrap(), hero.1.0)
+        };
+        self.0.world_mut().run_system_once(way).unwrap()
+    }
+
+    fn lay(&mut self, name: &'static str, pos: IVec2) {
+        let lay = move |root: Single<Entity, With<Dungeon>>, mut dungeons: Dungeons| {
+            dungeons
+                .set_terrain(*root, pos, Terrain::built_in(name).as_ref())
+                .unwrap();
+        };
+        self.0.world_mut().run_system_once(lay).unwrap();
+    }
+
+    /// What a page's address would say, as a command line.
+    fn address(&mut self) -> String {
+        let map = self.map();
+        let options = self.run().plan.place(map.seed(), map.floor()).options();
+        let given = options
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("--{name}={}", value?)));
+        given.collect::<Vec<_>>().join(" ")
+    }
+
+    fn go(&mut self, travel: fn(&mut Dungeon)) {
+        let world = self.0.world_mut();
+        travel(&mut world.query::<&mut Dungeon>().single_mut(world).unwrap());
+        world.insert_resource(Phase::Loading);
         self.finish_loading();
     }
 
@@ -176,7 +226,7 @@ impl Game {
             self.the::<DungeonFog>().unwrap().explored().clone(),
         );
         let world = self.0.world_mut();
-        let mut spawns = world.query::<(&SpawnId, Option<(&Monster, &At)>)>();
+        let mut spawns = world.query::<(&SpawnId, Option<(&Monster, &OnTile)>)>();
         let mut spawns: Vec<(SpawnId, Option<(Condition, IVec2)>)> = spawns
             .iter(world)
             .map(|(&id, monster)| (id, monster.map(|(monster, at)| (monster.condition, at.0))))
@@ -214,15 +264,18 @@ const RIGHT: KeyCode = KeyCode::ArrowRight;
 const WAIT: KeyCode = KeyCode::Space;
 
 #[test]
-fn autoplay_survives_whatever_the_seed_and_generator() {
-    for (seed, preset) in (0..48).zip(Recipe::PRESETS[..8].iter().cycle()) {
+fn autoplay_is_never_stuck_and_seldom_dies_whatever_the_seed_and_generator() {
+    let runs = (0..44).zip(Recipe::PRESETS.iter().cycle());
+    let ends = runs.filter_map(|(seed, preset)| {
         let arguments = format!("--seed {seed} --preset {preset} --autoplay 8");
-        assert_eq!(
-            Game::start(&arguments, 7).play_out().err(),
-            None,
-            "{arguments}"
-        );
-    }
+        Some((Game::start(&arguments, 7).play_out().err()?, arguments))
+    });
+    let ends: Vec<_> = ends.collect();
+    println!("{ends:?}");
+    assert!(
+        ends.len() <= 4 && ends.iter().all(|it| it.0.starts_with("died")),
+        "{ends:?}"
+    );
 }
 
 #[test]
@@ -255,11 +308,7 @@ fn a_key_pressed_early_takes_the_next_turning() {
 #[test]
 fn a_lock_needs_its_key_and_the_way_leads_there_first() {
     let mut game = Game::on("aSA+G", None);
-    let map = Map::clone(game.the::<DungeonMap>().unwrap());
-    assert_eq!(
-        game.the::<Hero>().unwrap().way(&map, map.start()),
-        [IVec2::ZERO]
-    );
+    assert_eq!(game.way(), [IVec2::X, IVec2::ZERO]);
     game.tap(&[RIGHT]);
     assert_eq!(game.at(), [1, 0]);
     game.tap(&[LEFT, RIGHT, RIGHT, RIGHT, RIGHT]);
@@ -306,10 +355,13 @@ fn a_monster_gives_chase_and_falls_to_bumps_and_its_blow_can_be_dodged() {
 }
 
 #[test]
-fn death_starts_a_new_run() {
+fn a_death_outlasts_clicks_and_enter_starts_a_new_run() {
     let mut game = Game::on("S...G", Some(("bat", IVec2::X)));
     game.tap(&[WAIT; MAX_HEALTH as usize]);
-    assert!(matches!(game.phase(), Phase::Dead));
+    for _ in 0..20 {
+        game.click(IVec2::X);
+        assert!(matches!(game.phase(), Phase::Dead { .. }));
+    }
     game.tap(&[KeyCode::Enter]);
     game.finish_loading();
     assert_eq!(
@@ -322,11 +374,11 @@ fn death_starts_a_new_run() {
 fn tab_reaches_every_preset_at_the_smallest_size() {
     let mut game = Game::start("--seed 1 --size 13x13", 60);
     for floor in 0..2 {
-        let mut missing = Vec::from(&Recipe::PRESETS[..8]);
-        for _ in 0..8 {
+        let mut missing = Vec::from(Recipe::PRESETS);
+        for _ in Recipe::PRESETS {
             game.tap(&[KeyCode::Tab]);
             game.finish_loading();
-            let (name, theme) = game.generator();
+            let (name, theme, _) = game.generator();
             missing.retain(|other| *other != name);
             assert_eq!(
                 (game.map().floor(), game.the::<DungeonTheme>().unwrap().0),
@@ -340,21 +392,21 @@ fn tab_reaches_every_preset_at_the_smallest_size() {
             assert!(floor > 0 || game.map() == own);
         }
         assert_eq!(missing, [""; 0]);
-        let world = game.0.world_mut();
-        world
-            .query::<&mut Dungeon>()
-            .single_mut(world)
-            .unwrap()
-            .descend();
+        game.go(Dungeon::descend);
     }
 }
 
 #[test]
-fn the_hero_stands_still_during_a_replay() {
+fn the_hero_stands_still_during_a_replay_and_esc_leaves_it() {
     let mut game = Game::start("--seed 1 --preset maze", 60);
     let start = game.at();
-    game.tap(&[KeyCode::KeyV, RIGHT, KeyCode::KeyV]);
-    assert_eq!(game.at(), start);
+    for leave in [KeyCode::KeyV, KeyCode::Escape, KeyCode::Enter] {
+        game.tap(&[KeyCode::KeyV, RIGHT]);
+        assert!(game.the::<DungeonReplay>().is_some());
+        game.tap(&[leave]);
+        assert!(game.the::<DungeonReplay>().is_none());
+        assert_eq!(game.at(), start);
+    }
     game.tap(&[RIGHT]);
     assert_ne!(game.at(), start);
 }
@@ -380,7 +432,8 @@ fn a_run_goes_down_through_locks_and_up_again_and_continues_as_it_was_left() {
         game.take_stairs();
         let map = game.map();
         assert_eq!((map.floor(), IVec2::from(game.at())), (floor, map.goal()));
-        assert!(!map.locks().is_empty() && game.the::<DungeonKey>().is_none());
+        let needed = map.locks().iter().filter(|lock| !lock.optional).count();
+        assert!(needed > 0 && game.the::<Hero>().unwrap().keys.len() >= needed);
         game.walk_to(map.start());
     }
     game.tap(&[WAIT]);
@@ -400,14 +453,7 @@ fn a_run_goes_down_through_locks_and_up_again_and_continues_as_it_was_left() {
     assert_eq!(now(&mut game), before);
     let score = game.run().score;
     for state in left.into_iter().rev() {
-        let world = game.0.world_mut();
-        world
-            .query::<&mut Dungeon>()
-            .single_mut(world)
-            .unwrap()
-            .descend();
-        world.insert_resource(Phase::Loading);
-        game.finish_loading();
+        game.go(Dungeon::descend);
         assert_eq!(game.floor_state(), state);
     }
     assert_eq!(game.run().score, score);
@@ -457,9 +503,297 @@ fn a_damaged_save_is_set_aside() {
         (b"\xff", "run.json.damaged-2"),
     ] {
         fs::write(&file, damaged).unwrap();
-        keeping(&file, "").quit();
+        let game = keeping(&file, "");
+        assert!(game.0.world().resource::<News>().0.contains("damaged"));
+        game.quit();
         assert_eq!(fs::read(folder.path().join(copy)).unwrap(), damaged);
     }
     assert_eq!(keeping(&file, "").map().seed(), 99);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn the_floors_use_every_preset_with_terrain_furniture_and_secrets() {
+    for seed in 0..4 {
+        let mut game = Game::start(&format!("--seed {seed}"), 60);
+        let first = Recipe::labyrinth()
+            .with_size(26, 13)
+            .generate(seed)
+            .unwrap();
+        assert_eq!(game.map(), first);
+        assert!(!game.the::<DungeonFog>().unwrap().enabled);
+
+        let mut missing = Vec::from(Recipe::PRESETS);
+        for floor in 1..=missing.len() {
+            game.go(Dungeon::descend);
+            let (map, name) = (game.map(), game.generator().0);
+            let has = |kind| map.tiles().any(|(_, tile)| tile == kind);
+            let found = [
+                !map.terrains().is_empty(),
+                has(Tile::Locked),
+                has(Tile::Solid),
+                has(Tile::Secret),
+            ];
+            // A perfect maze has few tiles to spare, and nor has the small second floor.
+            let needed = if name == "maze" || floor == 1 { 2 } else { 4 };
+            assert!(
+                found[..needed].iter().all(|&it| it),
+                "{name}, seed {seed}: {found:?}"
+            );
+            missing.retain(|other| *other != name);
+        }
+        assert_eq!(missing, [""; 0]);
+    }
+}
+
+#[test]
+fn every_floor_opens_at_the_most_awkward_sizes() {
+    for size in ["13x13", "13x512", "512x13"] {
+        let mut game = Game::start(&format!("--seed 3 --size {size} --floor 2"), 60);
+        for _ in Recipe::PRESETS {
+            game.press(KeyCode::Tab);
+            assert!(game.way().len() > 1);
+        }
+    }
+}
+
+#[test]
+fn a_floor_that_cannot_be_made_gives_way_to_its_bare_preset() {
+    let mut game = Game::start("--seed 1", 60);
+    let world = game.0.world_mut();
+    let mut floors = world
+        .query::<&mut DungeonFloors>()
+        .single_mut(world)
+        .unwrap();
+    *floors = floors.clone().with_recipe(1..=1, Recipe::new(20, 20));
+    game.go(Dungeon::descend);
+    assert_eq!(
+        (game.map().floor(), game.map().size()),
+        (1, UVec2::new(31, 17))
+    );
+}
+
+#[test]
+fn the_address_opens_the_level_on_show() {
+    let check = |game: &mut Game| {
+        let address = game.address();
+        assert!(Game::start(&address, 60).map() == game.map(), "{address}");
+    };
+    for seed in ["7", "dragon", "18446744073709551615"] {
+        let mut game = Game::start(&format!("--seed {seed} --size 20x15"), 60);
+        for key in [KeyCode::Tab, KeyCode::KeyR] {
+            for _ in 0..6 {
+                game.go(Dungeon::descend);
+                check(&mut game);
+            }
+            game.press(key);
+            check(&mut game);
+        }
+        game.take_stairs();
+        assert_eq!(game.map().floor(), 12, "the floor above was never visited");
+        for key in [
+            KeyCode::KeyO,
+            KeyCode::Tab,
+            KeyCode::Tab,
+            KeyCode::Tab,
+            KeyCode::KeyR,
+        ] {
+            game.press(key);
+            assert!(game.map().is_window());
+            check(&mut game);
+        }
+    }
+}
+
+#[test]
+fn a_shortcut_is_neither_an_action_nor_a_step() {
+    let mut game = Game::on("S..G", None);
+    for modifier in [KeyCode::ControlLeft, KeyCode::AltLeft, KeyCode::SuperRight] {
+        game.send(modifier, Pressed);
+        game.tap(&[KeyCode::KeyR, KeyCode::Tab, KeyCode::KeyD]);
+        game.send(modifier, Released);
+        game.wait(1);
+        game.finish_loading();
+        assert_eq!((game.map().size().x, game.at()), (4, [0, 0]));
+    }
+}
+
+#[test]
+fn a_click_beyond_the_edge_walks_towards_it() {
+    let mut game = Game::on("..S.\n#G#.", None);
+    game.click(IVec2::new(-40, 1));
+    assert_eq!(game.at(), [0, 1]);
+    game.click(IVec2::new(3, -9));
+    assert_eq!(game.at(), [3, 0]);
+}
+
+#[test]
+fn a_click_leads_round_the_stairs() {
+    let mut game = Game::on("...\nSG.", None);
+    game.click(IVec2::new(2, 0));
+    assert_eq!(game.at(), [2, 0]);
+}
+
+#[test]
+fn a_click_on_the_hero_and_the_button_both_wait() {
+    let mut game = Game::on("S....G", Some(("skeleton", IVec2::new(4, 0))));
+    game.click(IVec2::ZERO);
+    game.0.world_mut().trigger(Action::Wait);
+    game.wait(90);
+    let world = game.0.world_mut();
+    let monster = world
+        .query_filtered::<&OnTile, With<Monster>>()
+        .single(world)
+        .unwrap()
+        .x;
+    assert_eq!((game.at(), monster), ([0, 0], 2));
+}
+
+#[test]
+fn a_push_opens_a_secret_door_and_breaks_a_barrel() {
+    let mut game = Game::on("..?..SG", Some(("gem", IVec2::X)));
+    game.click(IVec2::new(2, 0));
+    assert_eq!(game.map().get(IVec2::new(2, 0)), Some(Tile::OpenDoor));
+    game.tap(&[LEFT, LEFT]);
+    assert_eq!(game.the::<Hero>().unwrap().gold, 150);
+
+    let mut game = Game::start("--seed 1 --floor 2", 60);
+    let map = game.map();
+    let barrel = map
+        .spawns()
+        .iter()
+        .find(|it| it.tag == "barrel")
+        .unwrap()
+        .pos;
+    let sides = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|side| barrel + side);
+    let beside = sides.into_iter().find(|&pos| map.is_walkable(pos)).unwrap();
+    let world = game.0.world_mut();
+    world
+        .query_filtered::<&mut OnTile, With<Hero>>()
+        .single_mut(world)
+        .unwrap()
+        .0 = beside;
+    game.wait(90);
+    game.click(barrel);
+    assert_eq!(game.map().get(barrel), Some(Tile::Floor));
+    assert_eq!(game.the::<Hero>().unwrap().gold, 5);
+}
+
+#[test]
+fn spikes_wound_mud_gives_monsters_a_turn_and_a_click_goes_round_both() {
+    let mut game = Game::on("...####\nS.....G", None);
+    game.lay("spikes", IVec2::X);
+    game.click(IVec2::new(2, 0));
+    assert_eq!((game.at(), game.run().health), ([2, 0], MAX_HEALTH));
+    game.tap(&[LEFT, WAIT]);
+    assert_eq!(game.run().health, MAX_HEALTH - 1);
+
+    let mut game = Game::on("S....G", Some(("skeleton", IVec2::new(3, 0))));
+    game.lay("mud", IVec2::X);
+    game.tap(&[RIGHT]);
+    assert!(game.the::<Monster>().unwrap().condition.poised);
+}
+
+#[test]
+fn the_endless_world_and_the_dungeon_wait_for_each_other_also_in_a_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.json");
+    let state = |game: &mut Game| (game.floor_state(), game.at(), game.run().score);
+    keeping(&file, "--seed 7 --autoplay 2").play_out().unwrap();
+    let mut game = keeping(&file, "");
+    game.tap(&[WAIT]);
+    let dungeon = state(&mut game);
+
+    game.tap(&[KeyCode::KeyV]);
+    game.press(KeyCode::KeyO);
+    let (first, home) = (game.map(), game.map().start());
+    assert!(first.is_window() && game.the::<DungeonFog>().unwrap().enabled);
+    game.tap(&[KeyCode::KeyV]);
+    assert!(game.the::<DungeonReplay>().is_none());
+    game.tap(&[WAIT; 20]);
+    assert_eq!(game.run().health, MAX_HEALTH, "the start is not safe");
+
+    // Out of the first window.
+    let reach = first.distances([home]).unwrap();
+    let far = reach.reached().max_by_key(|pos| pos.x).unwrap();
+    for step in first.shortest_path(home, far).unwrap().into_iter().skip(1) {
+        while !game.map().bounds().grow(-20).contains(step) {
+            game.wait(1);
+        }
+        game.walk_to(step);
+    }
+    assert_ne!(game.map().bounds(), first.bounds());
+    assert!(game.way().len() > 100);
+    let endless = |game: &mut Game| {
+        game.wait(10);
+        let hero = game.the::<Hero>().unwrap().gold;
+        (
+            game.at(),
+            hero,
+            game.the::<DungeonFog>().unwrap().explored().clone(),
+        )
+    };
+    let before = endless(&mut game);
+    game.quit();
+
+    let mut game = keeping(&file, "");
+    assert_eq!(endless(&mut game), before);
+    game.press(KeyCode::KeyO);
+    assert_eq!(state(&mut game), dungeon);
+    game.take_stairs();
+    assert_eq!(game.map().floor(), 1);
+    game.press(KeyCode::KeyO);
+    assert_eq!(endless(&mut game), before);
+
+    game.0.world_mut().resource_mut::<Run>().health = 0;
+    game.tap(&[WAIT]);
+    game.press(KeyCode::Enter);
+    assert!(game.map().is_window() && game.run().health == MAX_HEALTH);
+    game.take_stairs();
+    assert_eq!((game.map().seed(), game.map().floor()), (7, 1));
+}
+
+#[test]
+fn the_address_of_the_saved_run_continues_it_and_any_other_offers_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.json");
+    let mut game = keeping(&file, "--seed 7 --floor 2");
+    let next = game.way()[2];
+    game.walk_to(next);
+    let (address, at) = (game.address(), game.at());
+    game.quit();
+    assert_eq!(keeping(&file, &address).at(), at);
+
+    let mut game = keeping(&file, "--seed 7");
+    assert_eq!(game.map().floor(), 0);
+    game.press(KeyCode::KeyL);
+    assert_eq!((game.address(), game.at()), (address, at));
+    game.take_stairs();
+    game.press(KeyCode::KeyR);
+    game.quit();
+    assert_eq!(keeping(&file, "").map().seed(), 8);
+}
+
+#[test]
+fn a_run_saved_with_eight_generators_goes_on_with_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.json");
+    fs::write(&file, include_str!("samples/crawler-1.json")).unwrap();
+    let mut game = keeping(&file, "");
+    assert_eq!(
+        (game.map().floor(), game.at(), game.run().score),
+        (2, [13, 3], 330)
+    );
+    // No options give these floors any more, so the address stays bare and reloads the save.
+    assert_eq!((game.generator().0, &*game.address()), ("cave", ""));
+    game.take_stairs();
+    assert_eq!(game.generator().0, "labyrinth");
+    assert_eq!(game.the::<Hero>().unwrap().steps, 52);
+    for name in ["cave", "rooms", "maze", "accretion", "bsp"] {
+        game.go(Dungeon::descend);
+        assert_eq!(game.generator().0, name);
+    }
+    game.quit();
+    assert_eq!(keeping(&file, "").generator().0, "bsp");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

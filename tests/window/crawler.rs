@@ -78,7 +78,7 @@ fn keys_regenerate_and_walk_to_the_goal() {
 
 #[test]
 #[ignore = "needs a display"]
-fn a_click_walks_and_tab_and_v_work() {
+fn a_click_walks_unless_it_hits_the_hud_and_tab_v_and_o_work() {
     let mut crawler = launch(&["--seed", "7", "--preset", "catacombs"]);
     let map = first_floor(Recipe::catacombs(), 7);
     crawler.wait_for("the catacombs", shows(&map, Theme::Glacier, map.start()));
@@ -96,7 +96,20 @@ fn a_click_walks_and_tab_and_v_work() {
 
     crawler.press("v");
     crawler.wait_for("the replay", |shot| !playing(shot));
+    crawler.press("Escape");
     crawler.wait_for("the game once more", &playing);
+
+    // The top bar, the gap beside the buttons, "Wait", and a shortcut: none of them moves anything.
+    for (x, y) in [(240, 10), (10, 340), (75, 335)] {
+        crawler.point_at(x, y);
+        crawler.xdotool(&["click", "1"]);
+        crawler.screenshot();
+    }
+    crawler.press("ctrl+r");
+    crawler.press("o");
+    crawler.wait_for("the endless world", is_dark);
+    crawler.press("o");
+    crawler.wait_for("the hero where it stood", &playing);
 }
 
 #[test]

@@ -1,22 +1,15 @@
-//! A careful player for `--autoplay`. It knows the map, but can only press keys.
+//! A careful player for `--autoplay`. It knows the map, but can only ask for steps.
 
-use bevy::{
-    input::{
-        ButtonState,
-        keyboard::{Key, KeyboardInput, NativeKey},
-    },
-    prelude::*,
-    window::ExitSystems,
-};
+use bevy::{prelude::*, window::ExitSystems};
 use bevy_dungeon_gen::prelude::*;
 
 use super::{
-    At, STEPS,
-    controls::{Controls, STEP_KEYS},
+    STEPS,
     hero::{Hero, MAX_HEALTH},
     loot::Loot,
     monsters::Monster,
     run::{Phase, Run},
+    touch,
 };
 
 pub struct AutoplayPlugin {
@@ -29,108 +22,71 @@ impl Plugin for AutoplayPlugin {
         let stop =
             move |map: Single<&DungeonMap>, phase: Res<Phase>, mut exit: MessageWriter<AppExit>| {
                 match *phase {
-                    Phase::Dead => _ = exit.write(AppExit::error()),
+                    Phase::Dead { .. } => _ = exit.write(AppExit::error()),
                     _ if map.floor() >= floors => _ = exit.write(AppExit::Success),
                     _ => {}
                 }
             };
-        let is_waiting = |controls: Res<Controls>, phase: Res<Phase>| {
-            controls.taps.is_empty() && matches!(*phase, Phase::Playing)
-        };
-        app.add_systems(Last, (play.run_if(is_waiting), stop.before(ExitSystems)));
+        app.add_systems(Last, (play, stop.before(ExitSystems)));
     }
 }
 
 fn play(
-    hero: Single<(&Hero, &At)>,
-    monsters: Query<(&Monster, &At)>,
+    hero: Single<(&Hero, &OnTile, &mut StepKeys)>,
+    monsters: Query<(&Monster, &OnTile)>,
     loot: Query<(&Loot, &DungeonSpawn)>,
-    map: Single<&DungeonMap>,
-    run: Res<Run>,
-    mut keyboard: MessageWriter<KeyboardInput>,
+    (run, dungeons): (Res<Run>, Dungeons),
 ) {
-    let (hero, &At(at)) = *hero;
-    let monsters: Vec<_> = monsters
-        .iter()
-        .map(|(monster, &at)| (monster, at))
-        .collect();
+    let (hero, &OnTile(at), mut keys) = hero.into_inner();
+    let Some(level) = dungeons.single().filter(|_| keys.is_idle()) else {
+        return;
+    };
+    let monsters: Vec<_> = monsters.iter().map(|(it, at)| (it, at.0)).collect();
+    let is_coming =
+        |it: &(&Monster, IVec2)| it.0.condition.chasing && it.1.manhattan_distance(at) <= 7;
 
-    let to = if monsters.iter().any(|(_, foe)| foe.touches(at)) {
-        fight(&map, at, &monsters)
-    } else if monsters
-        .iter()
-        .any(|(monster, foe)| monster.condition.chasing && foe.manhattan_distance(at) <= 7)
-    {
+    let to = if monsters.iter().any(|&(_, foe)| touch(foe, at)) {
+        Some(fight(&level, at, &monsters))
+    } else if monsters.iter().any(is_coming) {
         // Waiting wins the first blow. Walking on would risk being caught between two foes.
-        at
+        None
     } else {
         let is_hurt = run.health <= MAX_HEALTH - 2;
-        let potions = loot
-            .iter()
-            .filter(|(loot, _)| is_hurt && **loot == Loot::Potion);
-        let mut field = DistanceField::default();
-        let found = field.compute(&map, potions.map(|(_, spawn)| spawn.pos), |pos, _| {
-            hero.can_enter(&map, pos)
-        });
-        let to_potion = found.ok().and_then(|()| field.downhill(at));
-        to_potion
-            .or_else(|| hero.way(&map, at).first().copied())
-            .unwrap_or(at)
+        let potions = loot.iter().filter(|it| is_hurt && *it.0 == Loot::Potion);
+        let (mut field, costs) = (CostField::default(), level.costs_with_keys(&hero.keys));
+        _ = field.compute(&level, potions.map(|it| (it.1.pos, 0.0)), costs);
+        field
+            .downhill(at)
+            .or_else(|| hero.way(&level, at).get(1).copied())
     };
-
-    let (key_code, _) = STEP_KEYS
-        .into_iter()
-        .find(|&(_, step)| at + step == to)
-        .expect("`to` is within a step");
-    keyboard.write_batch([ButtonState::Pressed, ButtonState::Released].map(|state| {
-        KeyboardInput {
-            key_code,
-            logical_key: Key::Unidentified(NativeKey::Unidentified),
-            state,
-            text: None,
-            repeat: false,
-            window: Entity::PLACEHOLDER,
-        }
-    }));
+    keys.follow([at, to.unwrap_or(at)]);
 }
 
 /// The tile to strike or to dodge to: whichever costs the least health, and a blow if that is even.
-fn fight(map: &Map, at: IVec2, monsters: &[(&Monster, At)]) -> IVec2 {
-    let is_free = |pos| {
-        !map.get(pos).is_none_or(Tile::blocks_movement)
-            && monsters.iter().all(|(_, at)| at.0 != pos)
-    };
-    let threats = |pos| {
-        let beside = monsters.iter().filter(|(_, at)| at.touches(pos));
-        beside
-            .filter(|(monster, _)| monster.is_about_to_strike())
-            .count()
-    };
-    let blows = monsters
-        .iter()
-        .filter(|(_, foe)| foe.touches(at))
-        .map(|(foe, foe_at)| {
-            let forestalled = foe.condition.health == 1 && foe.is_about_to_strike();
-            (
-                threats(at) - usize::from(forestalled),
-                false,
-                foe.condition.health,
-                foe_at.to_array(),
-            )
-        });
-    let dodges = STEPS
-        .map(|step| at + step)
-        .into_iter()
-        .filter(|&pos| is_free(pos));
-    let dodges = dodges.map(|pos| {
+fn fight(map: &Map, at: IVec2, monsters: &[(&Monster, IVec2)]) -> IVec2 {
+    let is_easy = |pos| map.get(pos).is_some_and(|tile| map.costs()(pos, tile) == 1);
+    let is_free = |pos| is_easy(pos) && monsters.iter().all(|it| it.1 != pos);
+    let beside = |pos| monsters.iter().filter(move |it| touch(it.1, pos));
+    let threats = |pos| beside(pos).filter(|it| it.0.is_about_to_strike()).count();
+    let blows = beside(at).map(|(foe, pos)| {
+        let health = foe.condition.health as usize;
+        let forestalled = usize::from(health == 1 && foe.is_about_to_strike());
+        (threats(at) - forestalled, false, health, pos.to_array())
+    });
+    let dodges = STEPS.map(|step| at + step).into_iter();
+    let dodges = dodges.filter(|&pos| is_free(pos)).map(|pos| {
         // Corners and crowds leave nowhere to go next.
         let around = TileRect::tile(pos).grow(1).positions();
-        let blocked = around.filter(|&pos| !is_free(pos)).count() as u32;
+        let blocked = around.filter(|&pos| !is_free(pos)).count();
         let crowd = monsters
             .iter()
-            .filter(|(_, at)| at.manhattan_distance(pos) <= 2)
-            .count() as u32;
-        (threats(pos), true, blocked + 3 * crowd, pos.to_array())
+            .filter(|it| it.1.manhattan_distance(pos) <= 2);
+        (
+            threats(pos),
+            true,
+            blocked + 3 * crowd.count(),
+            pos.to_array(),
+        )
     });
     blows.chain(dodges).min().map_or(at, |(.., pos)| pos.into())
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 
 use super::{
-    At, Notice,
+    Notice,
     hero::{Hero, MAX_HEALTH},
     run::Run,
 };
@@ -29,6 +29,7 @@ fn place_loot(
     let (loot, figure) = match &*spawns.get(added.entity)?.tag {
         "coin" => (Loot::Gold(10), Figure::Coin),
         "chest" => (Loot::Gold(75), Figure::Chest),
+        "gem" => (Loot::Gold(150), Figure::Gem),
         "potion" => (Loot::Potion, Figure::Potion),
         _ => return Ok(()),
     };
@@ -40,32 +41,35 @@ fn place_loot(
 
 /// Runs after each turn.
 pub fn pick_up(
-    hero: Single<(&mut Hero, &At)>,
+    hero: Single<(&mut Hero, &OnTile)>,
     keys: Query<(Entity, &DungeonKey)>,
     loot: Query<(Entity, &Loot, &DungeonSpawn)>,
     mut run: ResMut<Run>,
     mut commands: Commands,
 ) {
-    let (mut hero, &At(at)) = hero.into_inner();
+    let (mut hero, &OnTile(at)) = hero.into_inner();
     for (entity, key) in keys.iter().filter(|(_, key)| key.pos == at) {
         hero.keys.push(key.lock);
         commands.trigger(Notice("A key!".into()));
         commands.entity(entity).despawn();
     }
     for (entity, loot, _) in loot.iter().filter(|(.., spawn)| spawn.pos == at) {
-        let notice = match *loot {
-            Loot::Gold(gold) => {
-                hero.gold += gold;
-                format!("+{gold}")
-            }
+        match *loot {
+            Loot::Gold(gold) => collect(&mut commands, entity, &mut hero, gold),
             // It keeps until it is needed.
-            Loot::Potion if run.health == MAX_HEALTH => continue,
+            Loot::Potion if run.health >= MAX_HEALTH => {}
             Loot::Potion => {
                 run.health = (run.health + HEALING).min(MAX_HEALTH);
-                "Healed".into()
+                commands.trigger(Notice("Healed".into()));
+                commands.entity(entity).despawn();
             }
-        };
-        commands.trigger(Notice(notice));
-        commands.entity(entity).despawn();
+        }
     }
+}
+
+/// Turns a treasure, a barrel or a monster into gold.
+pub fn collect(commands: &mut Commands, thing: Entity, hero: &mut Hero, gold: u32) {
+    hero.gold += gold;
+    commands.trigger(Notice(format!("+{gold}")));
+    commands.entity(thing).despawn();
 }

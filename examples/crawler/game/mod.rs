@@ -8,8 +8,10 @@ mod loot;
 pub mod monsters;
 pub mod options;
 pub mod run;
-mod save;
+pub mod save;
+#[cfg(target_family = "wasm")]
 mod storage;
+mod worlds;
 
 use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
@@ -24,51 +26,42 @@ pub struct GamePlugin {
 
 impl Plugin for GamePlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((
-            controls::plugin,
-            hero::plugin,
-            loot::plugin,
-            monsters::plugin,
-            run::plugin,
-        ));
-        let options = &self.options;
-        let torchlight = Color::srgb(1.0, 0.96, 0.86);
-        let fog = DungeonFog::new(torchlight, Color::srgb(0.42, 0.44, 0.62), Color::BLACK);
-        if let Some(saved) = save::open(app, options) {
-            app.insert_resource(saved.run);
-            app.world_mut()
-                .spawn((fog, DungeonFloors::default(), saved.dungeon));
-        } else {
-            let seed = options
-                .seed
-                .as_deref()
-                .map_or(self.random_seed, dungeon_gen::seed_from_text);
-            let mut run = run::Run::new(options);
-            let floors = run.plan.extend(default(), 0);
-            app.insert_resource(run);
-            app.world_mut()
-                .spawn((fog, floors, Dungeon::default().with_seed(seed)));
-        }
-        if let Some(floors) = options.autoplay {
+        app.insert_resource(News("Walk and fight: arrows, WASD, click or tap"))
+            .add_plugins((controls::plugin, hero::plugin, loot::plugin))
+            .add_plugins((monsters::plugin, run::plugin, worlds::plugin));
+        let Options {
+            place, autoplay, ..
+        } = &self.options;
+        if let Some(floors) = *autoplay {
             app.add_plugins(autoplay::AutoplayPlugin { floors });
         }
+        let saved = save::open(app, &self.options);
+        let torchlight = Color::srgb(1.0, 0.96, 0.86);
+        let fog = DungeonFog::new(torchlight, Color::srgb(0.42, 0.44, 0.62), Color::BLACK);
+        let mut commands = app.world_mut().commands();
+        let root = commands.spawn((fog, DungeonFloors::default()));
+        if let Some(saved) = saved {
+            worlds::load(root, saved);
+        } else {
+            let seed = place.seed.as_deref().map(dungeon_gen::seed_from_text);
+            let (run, floor) = (
+                run::Run::new(floors::Plan::new(place)),
+                place.floor.unwrap_or(1),
+            );
+            worlds::begin(root, run, seed.unwrap_or(self.random_seed), floor - 1);
+        }
+        app.world_mut().flush();
     }
 }
 
 /// The four steps that anyone can take.
 const STEPS: [IVec2; 4] = [IVec2::Y, IVec2::X, IVec2::NEG_Y, IVec2::NEG_X];
 
-/// The tile that the hero or a monster stands on. Its sprite glides after it.
-#[derive(Component, Clone, Copy, Deref)]
-pub struct At(pub IVec2);
-
-impl At {
-    fn touches(self, pos: IVec2) -> bool {
-        self.manhattan_distance(pos) == 1
-    }
+fn touch(a: IVec2, b: IVec2) -> bool {
+    a.manhattan_distance(b) == 1
 }
 
-/// A blow has landed.
+/// A blow has landed. On spikes, the attacker is the victim.
 #[derive(Event)]
 pub struct Blow {
     pub attacker: Entity,
@@ -78,6 +71,10 @@ pub struct Blow {
 /// A few words about the hero, for the player to see.
 #[derive(Event)]
 pub struct Notice(pub String);
+
+/// A line about the game, which stays until the next turn.
+#[derive(Resource)]
+pub struct News(pub &'static str);
 
 /// The hero and the monsters have all moved.
 #[derive(Event)]

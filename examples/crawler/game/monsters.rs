@@ -2,10 +2,9 @@
 
 use bevy::{platform::collections::HashSet, prelude::*};
 use bevy_dungeon_gen::prelude::*;
-
 use serde::{Deserialize, Serialize};
 
-use super::{At, Blow, STEPS, hero::Hero, run::Run};
+use super::{Blow, STEPS, hero::Hero, run::Run, touch};
 
 /// From how many steps away a monster notices the hero.
 const HEARING: u32 = 8;
@@ -13,7 +12,7 @@ const HEARING: u32 = 8;
 pub struct Species {
     /// Names its spawn points, and its picture.
     pub tag: &'static str,
-    /// Counted from 0.
+    /// Counted from 0. A preset may bring it sooner.
     pub first_floor: u32,
     /// How many there are for each tile of floor.
     pub density: f32,
@@ -34,11 +33,12 @@ enum Knack {
 }
 
 #[rustfmt::skip]
-pub static SPECIES: [Species; 4] = [
+pub static SPECIES: [Species; 5] = [
     Species { tag: "slime",    first_floor: 1, density: 0.012, bounty: 15, health: 2, knack: Knack::Slow },
     Species { tag: "bat",      first_floor: 2, density: 0.007, bounty: 15, health: 1, knack: Knack::Quick },
     Species { tag: "skeleton", first_floor: 2, density: 0.006, bounty: 40, health: 3, knack: Knack::Plain },
     Species { tag: "ghost",    first_floor: 4, density: 0.003, bounty: 50, health: 2, knack: Knack::Ghostly },
+    Species { tag: "boss",     first_floor: u32::MAX, density: 0.0, bounty: 300, health: 6, knack: Knack::Plain },
 ];
 
 pub fn plugin(app: &mut App) {
@@ -60,6 +60,15 @@ pub struct Condition {
     resting: bool,
 }
 
+impl Species {
+    pub fn unhurt(&self) -> Condition {
+        Condition {
+            health: self.health,
+            ..default()
+        }
+    }
+}
+
 impl Monster {
     pub fn is_about_to_strike(&self) -> bool {
         self.condition.poised || self.species.knack == Knack::Quick
@@ -69,28 +78,20 @@ impl Monster {
 fn place_monster(
     added: On<Add, DungeonSpawn>,
     mut spawns: Query<(&DungeonSpawn, &SpawnId, &mut Transform)>,
-    dungeons: Dungeons,
-    run: Res<Run>,
+    (run, map): (Res<Run>, Single<&DungeonMap>),
     mut commands: Commands,
 ) -> Result {
     let (spawn, id, mut transform) = spawns.get_mut(added.entity)?;
-    if let Some(species) = SPECIES.iter().find(|species| species.tag == spawn.tag) {
-        let left = run
-            .left
-            .get(&id.floor)
-            .and_then(|left| left.monsters.iter().find(|it| it.0 == *id))
-            .map(|it| &it.1);
-        let unhurt = Condition {
-            health: species.health,
-            ..default()
-        };
-        let (at, condition) = left.copied().unwrap_or((spawn.pos, unhurt));
-        if let Some(level) = dungeons.single() {
-            transform.translation = level.tile_to_world(at).extend(1.0);
-        }
+    // An endless recipe cannot keep its spawn points away from the start.
+    let is_ambush = map.is_window() && spawn.pos.manhattan_distance(map.start()) <= HEARING + 2;
+    if let Some(species) = SPECIES.iter().find(|it| it.tag == spawn.tag && !is_ambush) {
+        let floor = run.left.get(&id.floor);
+        let left = floor.and_then(|left| left.monsters.iter().find(|it| it.0 == *id));
+        let (at, condition) = left.map_or((spawn.pos, species.unhurt()), |it| it.1);
+        transform.translation.z = 1.0;
         commands.entity(added.entity).insert((
             Monster { species, condition },
-            At(at),
+            OnTile(at),
             DungeonFigure::new(Figure::for_tag(species.tag)),
             Fogged::InSight,
         ));
@@ -100,14 +101,14 @@ fn place_monster(
 
 /// Runs after each turn of the hero.
 pub fn take_turns(
-    hero: Single<(Entity, &At), With<Hero>>,
-    mut monsters: Query<(Entity, &mut Monster, &mut At), Without<Hero>>,
+    hero: Single<(Entity, &OnTile), With<Hero>>,
+    mut monsters: Query<(Entity, &mut Monster, &mut OnTile), Without<Hero>>,
     map: Single<&DungeonMap>,
     mut run: ResMut<Run>,
     mut field: Local<Option<DistanceField>>,
     mut commands: Commands,
 ) -> Result {
-    let (victim, &At(hero)) = *hero;
+    let (victim, &OnTile(hero)) = *hero;
     // One field serves every monster: each walks down it. They cannot open doors.
     let field = field.get_or_insert_with(|| DistanceField::default().with_limit(HEARING));
     field.compute(&map, [hero], |_, tile| {
@@ -123,13 +124,13 @@ pub fn take_turns(
     let mut taken: HashSet<IVec2> = near.iter().map(|(.., at)| at.0).collect();
 
     for (attacker, mut monster, mut at) in near {
-        let strikes = at.touches(hero) && monster.is_about_to_strike();
-        monster.condition.poised = at.touches(hero) && !strikes;
+        let strikes = touch(at.0, hero) && monster.is_about_to_strike();
+        monster.condition.poised = touch(at.0, hero) && !strikes;
         if strikes {
             run.health = run.health.saturating_sub(1);
             commands.trigger(Blow { attacker, victim });
         }
-        if at.touches(hero) || std::mem::take(&mut monster.condition.resting) {
+        if touch(at.0, hero) || std::mem::take(&mut monster.condition.resting) {
             continue;
         }
         let distance = |pos: IVec2| match monster.species.knack {

@@ -7,24 +7,32 @@ use bevy_dungeon_gen::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    At, Notice, TurnEnded,
+    News, Notice, TurnEnded,
     controls::Action,
     floors::Plan,
     hero::{Hero, MAX_HEALTH},
     monsters::{Condition, Monster},
-    options::Options,
 };
 
 const CELEBRATION_SECONDS: f32 = 2.5;
+/// Until then there is no button, which a click meant for the last monster might hit.
+const MOURNING_SECONDS: f32 = 1.0;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Phase::Loading)
-        .add_systems(Update, celebrate)
+    app.add_systems(Update, pause)
         .add_observer(arrive)
         .add_observer(obey)
+        .add_observer(|_: On<TurnEnded>, mut news: ResMut<News>| news.0 = "")
         .add_observer(|_: On<DungeonLeaving>, mut commands: Commands| {
             commands.run_system_cached(remember_floor);
         })
+        .add_observer(
+            |_: On<SpawnSleeping>, phase: Res<Phase>, mut commands: Commands| {
+                if matches!(*phase, Phase::Playing) {
+                    commands.run_system_cached(remember_floor);
+                }
+            },
+        )
         .add_observer(|forgotten: On<DungeonForgotten>, mut run: ResMut<Run>| {
             run.left.remove(&forgotten.floor);
         });
@@ -39,8 +47,8 @@ pub struct Run {
     pub left: BTreeMap<u32, Left>,
 }
 
-/// The hero and the monsters of one floor, as they were last seen.
-#[derive(Clone, Deserialize, Serialize)]
+/// The hero and the monsters that have stirred on one floor, as they were last seen.
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Left {
     pub hero: Hero,
     pub monsters: Vec<(SpawnId, (IVec2, Condition))>,
@@ -51,15 +59,18 @@ pub enum Phase {
     Loading,
     Playing,
     Cleared { bonus: u32, pause: Timer },
-    Dead,
+    Dead { pause: Timer },
+}
+
+impl Phase {
+    fn dead() -> Self {
+        let pause = Timer::from_seconds(MOURNING_SECONDS, TimerMode::Once);
+        Self::Dead { pause }
+    }
 }
 
 impl Run {
-    pub fn new(options: &Options) -> Self {
-        Self::following(Plan::new(options))
-    }
-
-    fn following(plan: Plan) -> Self {
+    pub fn new(plan: Plan) -> Self {
         Self {
             score: 0,
             health: MAX_HEALTH,
@@ -67,19 +78,27 @@ impl Run {
             left: default(),
         }
     }
+
+    fn has_been_above(&self, map: &Map) -> bool {
+        self.left.range(..map.floor()).next().is_some()
+    }
 }
 
 pub fn remember_floor(
     hero: Single<&Hero>,
-    monsters: Query<(&SpawnId, &Monster, &At)>,
+    monsters: Query<(&SpawnId, &Monster, &OnTile)>,
     map: Single<&DungeonMap>,
     mut run: ResMut<Run>,
 ) {
-    let monsters = monsters
-        .iter()
-        .map(|(id, monster, at)| (*id, (at.0, monster.condition)));
-    let (hero, monsters) = (hero.clone(), monsters.collect());
-    run.left.insert(map.floor(), Left { hero, monsters });
+    let left = run.left.entry(map.floor()).or_default();
+    left.hero = hero.clone();
+    // Those that sleep far away keep their entries.
+    for (&id, monster, at) in &monsters {
+        left.monsters.retain(|it| it.0 != id);
+        if (at.0, monster.condition) != (id.pos, monster.species.unhurt()) {
+            left.monsters.push((id, (at.0, monster.condition)));
+        }
+    }
 }
 
 fn arrive(
@@ -90,33 +109,27 @@ fn arrive(
 ) {
     let (map, mut floors, mut fog) = root.into_inner();
     *floors = run.plan.extend(std::mem::take(&mut floors), ready.floor);
-    fog.enabled = ready.floor > 0;
-    *phase = if run.health == 0 {
-        Phase::Dead
-    } else {
-        Phase::Playing
+    fog.enabled = ready.floor > 0 || map.is_window();
+    *phase = match run.health {
+        0 => Phase::dead(),
+        _ => Phase::Playing,
     };
-    info!(
-        "floor {}: {}, seed {}, from {} to {}",
-        ready.floor + 1,
-        run.plan.generator(ready.floor).0,
-        ready.seed,
-        map.start(),
-        map.goal()
-    );
+    let (floor, name) = (ready.floor + 1, run.plan.generator(ready.floor).0);
+    let (seed, start, goal) = (ready.seed, map.start(), map.goal());
+    info!("floor {floor}: {name}, seed {seed}, from {start} to {goal}");
 }
 
 /// Runs after each turn. Stairs are taken only by a hero who `has_stepped` onto them.
 pub fn end_turn(
     In(has_stepped): In<bool>,
-    hero: Single<(&mut Hero, &At)>,
+    hero: Single<(&mut Hero, &OnTile)>,
     map: Single<&DungeonMap>,
     mut run: ResMut<Run>,
     mut phase: ResMut<Phase>,
     mut commands: Commands,
 ) {
-    let (mut hero, &At(at)) = hero.into_inner();
-    let is_at_goal = has_stepped && at == map.goal();
+    let (mut hero, &OnTile(at)) = hero.into_inner();
+    let is_at_goal = has_stepped && at == map.goal() && !map.is_window();
     if is_at_goal && !hero.has_cleared {
         let bonus = 100 * (map.floor() + 1) * hero.shortest / hero.steps.max(hero.shortest);
         hero.has_cleared = true;
@@ -130,73 +143,59 @@ pub fn end_turn(
             hero.steps, hero.shortest
         );
     } else if run.health == 0 {
-        *phase = Phase::Dead;
+        *phase = Phase::dead();
         info!("died on floor {}", map.floor() + 1);
     } else if is_at_goal {
         commands.trigger(Action::Stairs);
-    } else if has_stepped && at == map.start() && map.floor() > 0 {
+    } else if has_stepped && at == map.start() && (run.has_been_above(&map) || map.is_window()) {
         // The way to a key may lead across the stairs, so going up takes a press.
         commands.trigger(Notice("E: go up".into()));
     }
     commands.trigger(TurnEnded);
 }
 
-fn celebrate(time: Res<Time>, mut phase: ResMut<Phase>, mut commands: Commands) {
-    if let Phase::Cleared { pause, .. } = &mut *phase
+fn pause(time: Res<Time>, mut phase: ResMut<Phase>, mut commands: Commands) {
+    if let Phase::Cleared { pause, .. } | Phase::Dead { pause } = &mut *phase
         && pause.tick(time.delta()).just_finished()
+        && matches!(*phase, Phase::Cleared { .. })
     {
         commands.trigger(Action::Continue);
     }
 }
 
-/// Changing the root's components is all it takes. The plugin answers with `DungeonReady`.
 fn obey(
     action: On<Action>,
-    root: Single<(
-        Entity,
-        &mut Dungeon,
-        &mut DungeonFloors,
-        &DungeonMap,
-        Has<DungeonReplay>,
-    )>,
-    hero: Single<(&mut Hero, &At)>,
-    mut phase: ResMut<Phase>,
-    mut run: ResMut<Run>,
+    root: Single<(Entity, &mut Dungeon, &DungeonMap, Has<DungeonReplay>)>,
+    hero: Single<(&mut Hero, &OnTile)>,
+    (mut phase, mut run): (ResMut<Phase>, ResMut<Run>),
     mut commands: Commands,
 ) {
-    let (root, mut dungeon, mut floors, map, replaying) = root.into_inner();
-    let (mut hero, &At(at)) = hero.into_inner();
+    let (root, mut dungeon, map, replaying) = root.into_inner();
+    let (mut hero, &OnTile(at)) = hero.into_inner();
     match (*action, &*phase) {
-        (Action::Replay | Action::Continue | Action::Stairs, _) if replaying => {
+        (Action::Replay | Action::Continue | Action::Stairs | Action::Back, _) if replaying => {
             commands.entity(root).remove::<DungeonReplay>();
-            return;
         }
+        (Action::Replay, _) if map.is_window() => commands.trigger(Notice("No replay here".into())),
         (Action::Replay, Phase::Playing) => {
-            commands.entity(root).insert(DungeonReplay::default());
-            return;
+            _ = commands.entity(root).insert(DungeonReplay::default())
         }
         (Action::Continue, Phase::Cleared { .. }) | (Action::Stairs, Phase::Playing) => {
             match at {
+                _ if at == map.start() && map.is_window() => {
+                    return commands.trigger(Action::OtherWorld);
+                }
                 _ if at == map.goal() => dungeon.descend(),
                 _ if at != map.start() => return commands.trigger(Notice("No stairs here".into())),
-                _ if map.floor() == 0 => return commands.trigger(Notice("No way back".into())),
+                // A floor that is made from below would not be the one that its address opens.
+                _ if !run.has_been_above(map) => {
+                    return commands.trigger(Notice("No way back".into()));
+                }
                 _ => dungeon.ascend(),
             }
             run.score += std::mem::take(&mut hero.gold);
+            *phase = Phase::Loading;
         }
-        (Action::Continue | Action::NewLevel, Phase::Dead) => {
-            *run = Run::following(run.plan);
-            (dungeon.seed, dungeon.floor) = (dungeon.seed.wrapping_add(1), 0);
-        }
-        (Action::NewLevel, Phase::Playing | Phase::Loading) => {
-            commands.trigger(Regenerate { entity: root })
-        }
-        (Action::NextGenerator, Phase::Playing | Phase::Loading) => {
-            run.plan = run.plan.turned();
-            *floors = run.plan.extend(default(), dungeon.floor);
-            commands.trigger(Restart { entity: root });
-        }
-        _ => return,
+        _ => {}
     }
-    *phase = Phase::Loading;
 }

@@ -1,152 +1,124 @@
 //! Keeping the run, so that quitting loses nothing.
 
-use std::time::Duration;
-
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-    window::ExitSystems,
-};
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_dungeon_gen::prelude::*;
 use serde::{Deserialize, Serialize};
 
+#[cfg(target_family = "wasm")]
+use super::storage::slot;
 use super::{
-    At, Notice, TurnEnded,
+    News, TurnEnded,
+    controls::Action,
     hero::Hero,
     options::Options,
     run::{Phase, Run, remember_floor},
-    storage::Slot,
+    worlds::{self, OtherWorld},
 };
 
-/// A page is closed without warning, so the run is saved whenever the hero stands still this long,
-/// and every so often when they never do.
-const PAUSE: Duration = Duration::from_millis(300);
-const LONGEST_UNSAVED: Duration = Duration::from_secs(5);
-
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Save {
     pub dungeon: SavedRun,
     pub run: Run,
+    pub other: Option<Box<Save>>,
 }
 
-#[derive(Resource)]
-struct Saver {
-    slot: Slot,
-    /// When the first and the latest change since the last save were made.
-    unsaved: Option<(Duration, Duration)>,
-    writing: Option<Task<Result>>,
-    /// For the player, once there is a hero to say it.
-    news: Option<&'static str>,
-}
+/// The saved run, while options have started another.
+#[derive(Resource, Default)]
+pub struct Shelved(pub Option<SaveSlot>);
 
 /// Returns the run to continue, if any, and keeps this one unless that would replace another.
 pub fn open(app: &mut App, options: &Options) -> Option<Save> {
-    let slot = Slot::new(options.save.as_deref())?;
-    let is_kept = options.save.is_some() && !slot.is_taken();
-    if options.describes_a_run() && !is_kept {
-        return None;
-    }
-    let (mut saved, mut news) = (None, None);
-    if slot.is_taken() {
-        match slot
-            .read()
-            .and_then(|json| Ok(serde_json::from_str(&json)?))
-        {
-            Ok(found) => saved = Some(found),
-            Err(error) => {
-                warn!("the save in {slot} cannot be read: {error}");
-                // A later release, or a person, may yet make something of it.
-                let kept = slot
-                    .set_aside()
-                    .inspect_err(|error| warn!("not saving: {error}"));
-                warn!("it is kept in {}", kept.ok()?);
-                news = Some("Your save is damaged: new run");
-            }
+    app.init_resource::<Shelved>()
+        .add_observer(|_: On<TurnEnded>, mut slot: If<ResMut<SaveSlot>>| slot.save_soon())
+        // At once, so that a page's address never runs ahead of the save.
+        .add_observer(|_: On<DungeonReady>, mut slot: If<ResMut<SaveSlot>>| slot.save_now())
+        .add_observer(|_: On<SaveFailed>, mut news: ResMut<News>| news.0 = "Cannot save the run")
+        .add_observer(save)
+        .add_observer(resume);
+
+    let slot = slot(options.save.as_deref())?;
+    let saved = read(&slot);
+    let is_plain = options.place == default() && options.autoplay.is_none();
+    let is_wanted = match &saved {
+        // A reloaded page names the very level that the saved run is on.
+        Ok(Some(Save { dungeon, run, .. })) => {
+            options.autoplay.is_none()
+                && options.place == run.plan.place(dungeon.seed(), dungeon.floor())
         }
+        Ok(None) => options.save.is_some(),
+        Err(_) => false,
+    };
+    if is_plain || is_wanted {
+        app.insert_resource(slot);
+        let news = News("Your save is damaged. It is kept aside, and this is a new run.");
+        return saved.inspect_err(|_| _ = app.insert_resource(news)).ok()?;
     }
-    app.insert_resource(Saver {
-        slot,
-        unsaved: None,
-        writing: None,
-        news,
-    })
-    .add_observer(note_change::<TurnEnded>)
-    .add_observer(note_change::<DungeonReady>)
-    .add_systems(
-        Last,
-        (remember_floor, write)
-            .chain()
-            .run_if(is_due)
-            .after(ExitSystems),
-    )
-    .add_systems(Update, report);
-    saved
+    if let Ok(Some(_)) = saved {
+        app.insert_resource(Shelved(Some(slot)))
+            .insert_resource(News("Not saved. Your own run is in the menu."));
+    }
+    None
 }
 
-fn note_change<E: Event>(_: On<E>, mut saver: ResMut<Saver>, time: Res<Time<Real>>) {
-    let now = time.elapsed();
-    saver.unsaved = Some((saver.unsaved.map_or(now, |(first, _)| first), now));
+/// `None` for a user who has no home folder.
+#[cfg(not(target_family = "wasm"))]
+fn slot(file: Option<&std::path::Path>) -> Option<SaveSlot> {
+    let usual = || Some(bevy::platform::dirs::preferences_dir()?.join("dungeon_gen/crawler.json"));
+    file.map(Into::into).or_else(usual).map(SaveSlot::file)
 }
 
-fn is_due(
-    saver: Res<Saver>,
-    phase: Res<Phase>,
-    time: Res<Time<Real>>,
-    exits: Res<Messages<AppExit>>,
-) -> bool {
-    let now = time.elapsed();
-    let has_waited = |(first, latest)| now >= first + LONGEST_UNSAVED || now >= latest + PAUSE;
-    let is_time = saver.writing.is_none() && saver.unsaved.is_some_and(has_waited);
+fn read(slot: &SaveSlot) -> Result<Option<Save>, SaveError> {
+    slot.read(|json| serde_json::from_slice(json))
+}
+
+#[derive(SystemParam)]
+pub struct Snapshot<'w, 's> {
+    hero: Query<'w, 's, (&'static OnTile, &'static InDungeon), With<Hero>>,
+    dungeons: Dungeons<'w, 's>,
+    run: Res<'w, Run>,
+    other: Res<'w, OtherWorld>,
+}
+
+impl Snapshot<'_, '_> {
+    /// The root, and the whole game as of the last `remember_floor`.
+    pub fn take(&self) -> Option<(Entity, Save)> {
+        let (&OnTile(at), &InDungeon(root)) = self.hero.single().ok()?;
+        let dungeon = self.dungeons.save(root).ok()?.with_arrival(at);
+        let (run, other) = (self.run.clone(), self.other.0.clone());
+        Some((
+            root,
+            Save {
+                dungeon,
+                run,
+                other,
+            },
+        ))
+    }
+}
+
+fn save(_: On<SaveDue>, phase: Res<Phase>, mut commands: Commands) {
     // Between floors, the run and the level may not agree.
-    (is_time || !exits.is_empty()) && !matches!(*phase, Phase::Loading)
-}
-
-fn write(
-    hero: Single<(&At, &InDungeon), With<Hero>>,
-    dungeons: Dungeons,
-    run: Res<Run>,
-    mut saver: ResMut<Saver>,
-    exits: Res<Messages<AppExit>>,
-) -> Result {
-    let (&At(at), &InDungeon(root)) = *hero;
-    let save = Save {
-        dungeon: dungeons.save(root)?.with_arrival(at),
-        run: run.clone(),
-    };
-    let (slot, earlier) = (saver.slot.clone(), saver.writing.take());
-    let write = async move {
-        if let Some(earlier) = earlier {
-            // It is about to be replaced, and only must not finish last.
-            _ = earlier.await;
-        }
-        slot.write(&serde_json::to_string(&save)?)
-    };
-    saver.unsaved = None;
-    if exits.is_empty() {
-        saver.writing = Some(IoTaskPool::get().spawn(write));
-    } else if let Err(error) = bevy::tasks::block_on(write) {
-        warn!("cannot save to {}: {error}", saver.slot);
+    if !matches!(*phase, Phase::Loading) {
+        commands.run_system_cached(remember_floor);
+        commands.run_system_cached(|snapshot: Snapshot, mut slot: ResMut<SaveSlot>| {
+            if let Some((_, save)) = snapshot.take() {
+                slot.write(move || serde_json::to_vec(&save));
+            }
+        });
     }
-    Ok(())
 }
 
-fn report(
-    _: Single<&Hero>,
-    mut saver: ResMut<Saver>,
-    mut has_failed: Local<bool>,
+fn resume(
+    action: On<Action>,
+    root: Single<Entity, With<Dungeon>>,
+    mut shelved: ResMut<Shelved>,
     mut commands: Commands,
 ) {
-    if let Some(outcome) = saver.writing.as_mut().and_then(check_ready) {
-        saver.writing = None;
-        let had_failed = std::mem::replace(&mut *has_failed, outcome.is_err());
-        if let Err(error) = outcome
-            && !had_failed
-        {
-            warn!("cannot save to {}: {error}", saver.slot);
-            saver.news = Some("Cannot save");
-        }
-    }
-    if let Some(news) = saver.news.take() {
-        commands.trigger(Notice(news.into()));
+    if let Some(slot) = shelved.0.take_if(|_| *action == Action::Resume)
+        && let Ok(Some(save)) = read(&slot)
+    {
+        worlds::load(commands.entity(*root), save);
+        commands.insert_resource(slot);
+        commands.insert_resource(News("This is your saved run"));
     }
 }

@@ -4,12 +4,7 @@ use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 
 use super::{GOLD, PANEL};
-use crate::game::{
-    At, Blow, Notice,
-    hero::{Hero, STEP_SECONDS},
-    monsters::Monster,
-    run::Phase,
-};
+use crate::game::{Blow, Notice, hero::Hero, monsters::Monster, run::Phase};
 
 const CALM: Color = Color::srgb(0.2, 0.65, 0.3);
 const HURT: Color = Color::srgb(1.0, 0.25, 0.25);
@@ -17,82 +12,43 @@ const HURT_SECONDS: f32 = 0.2;
 const NOTICE_SECONDS: f32 = 0.9;
 
 pub fn plugin(app: &mut App) {
-    app.register_required_components::<At, Motion>()
-        .add_systems(
-            Update,
-            (glide, pose_hero, idle, show_health, float_notices).chain(),
-        )
+    app.add_systems(Update, (heal, pose_hero, idle, show_health, float_notices))
         .add_observer(add_health_bar)
         .add_observer(lunge)
         .add_observer(spawn_notice);
 }
 
-#[derive(Component, Default)]
-pub struct Motion {
-    /// Seconds since the sprite last moved.
-    still: f32,
-    /// Seconds for which it stays red.
-    hurt: f32,
-}
+/// The seconds for which a figure stays red.
+#[derive(Component)]
+struct Hurt(f32);
 
 /// The seconds that a notice has left.
 #[derive(Component)]
 struct Floating(f32);
 
-pub fn glide(
-    mut figures: Query<(&At, &mut Transform, &mut Motion, &mut Sprite)>,
-    dungeons: Dungeons,
-    time: Res<Time>,
-) {
-    let Some(level) = dungeons.single() else {
-        return;
-    };
-    for (at, mut transform, mut motion, mut sprite) in &mut figures {
-        let (here, target) = (transform.translation.xy(), level.tile_to_world(at.0));
-        // One tile for each turn, and faster if it has fallen behind.
-        let speed = here.distance(target).max(level.tile_size().x) / STEP_SECONDS;
-        let place = here.move_towards(target, speed * time.delta_secs());
-        transform.translation = place.extend(transform.translation.z.max(1.0));
-
-        motion.still = if here == target {
-            motion.still + time.delta_secs()
-        } else {
-            0.0
-        };
-        sprite.color = if motion.hurt > 0.0 {
-            HURT
-        } else {
-            Color::WHITE
-        };
-        motion.hurt -= time.delta_secs();
+fn heal(mut figures: Query<(&mut Hurt, &mut Sprite)>, time: Res<Time>) {
+    for (mut hurt, mut sprite) in &mut figures {
+        sprite.color = if hurt.0 > 0.0 { HURT } else { Color::WHITE };
+        hurt.0 -= time.delta_secs();
     }
 }
 
 fn pose_hero(
-    hero: Single<(
-        &Hero,
-        &At,
-        &Motion,
-        &mut DungeonFigure,
-        &mut Sprite,
-        &mut Transform,
-    )>,
+    hero: Single<(&Hero, &OnTile, &Glide)>,
+    look: Single<(&mut DungeonFigure, &mut Sprite, &mut Transform), With<Hero>>,
     phase: Res<Phase>,
 ) {
-    let (hero, at, motion, mut picture, mut sprite, mut transform) = hero.into_inner();
+    let ((hero, at, glide), (mut picture, mut sprite, mut transform)) = (*hero, look.into_inner());
     picture.figure = match hero.facing {
         IVec2::Y => Figure::HeroUp,
         IVec2::X | IVec2::NEG_X => Figure::HeroSide,
         _ => Figure::HeroDown,
     };
-    picture.frame = if motion.still < 0.05 {
-        1 + at.element_sum() as usize % 2
-    } else {
-        0
-    };
+    let foot = 1 + at.element_sum() as usize % 2;
+    picture.frame = if glide.still_for() < 0.05 { foot } else { 0 };
     sprite.flip_x = hero.facing == IVec2::NEG_X;
     match *phase {
-        Phase::Dead => transform.rotation = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2),
+        Phase::Dead { .. } => transform.rotation = Quat::from_rotation_z(90_f32.to_radians()),
         Phase::Cleared { ref pause, .. } => {
             transform.scale = Vec3::splat(pause.fraction_remaining())
         }
@@ -122,30 +78,19 @@ fn show_health(
         let color = if monster.condition.poised { HURT } else { CALM };
         *bars.get_mut(children[0])? =
             Sprite::from_color(color, Vec2::new(4.0 * monster.condition.health as f32, 2.0));
-        transform.scale = Vec3::splat(if monster.condition.poised {
-            4.0 / 3.0
-        } else {
-            1.0
-        });
+        transform.scale = Vec3::splat(1.0 + f32::from(monster.condition.poised) / 3.0);
     }
     Ok(())
 }
 
-fn lunge(
-    blow: On<Blow>,
-    mut figures: Query<(&At, &mut Transform, &mut Motion)>,
-    dungeons: Dungeons,
-) -> Result {
-    let [(from, mut attacker, _), (to, _, mut victim)] =
-        figures.get_many_mut([blow.attacker, blow.victim])?;
-    if let Some(level) = dungeons.single() {
-        let reach = level
-            .tile_to_world(from.0)
-            .lerp(level.tile_to_world(to.0), 0.45);
-        attacker.translation = reach.extend(attacker.translation.z);
+fn lunge(blow: On<Blow>, mut places: Query<&mut Transform>, mut commands: Commands) {
+    // Monsters are children of the root, but that lies at the origin.
+    if let Ok([mut from, to]) = places.get_many_mut([blow.attacker, blow.victim]) {
+        from.translation = from
+            .translation
+            .lerp(to.translation.with_z(from.translation.z), 0.45);
     }
-    victim.hurt = HURT_SECONDS;
-    Ok(())
+    commands.entity(blow.victim).try_insert(Hurt(HURT_SECONDS));
 }
 
 fn spawn_notice(

@@ -1,10 +1,11 @@
 //! Everything on screen. It reads the game and never changes it, except by passing on clicks.
 
 mod camera;
+mod clicks;
 mod figures;
+mod hints;
 mod hud;
-mod minimap;
-mod way;
+mod status;
 
 use bevy::prelude::*;
 
@@ -15,8 +16,9 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         camera::plugin,
         figures::plugin,
-        hud::plugin,
-        minimap::plugin,
-        way::plugin,
-    ));
+        hints::plugin,
+        status::plugin,
+    ))
+    .add_systems(Startup, hud::spawn_hud)
+    .add_systems(Update, clicks::pass_on);
 }
