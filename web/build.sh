@@ -36,7 +36,7 @@ cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" --targ
 for example in "${examples[@]}"; do
   wasm-bindgen --target web --no-typescript --remove-name-section --out-name app \
     --out-dir "$out/$example" "$target_dir/$target/web/examples/$example.wasm"
-  cp "$root/web/page/example.html" "$out/$example/index.html"
+  sed "s/EXAMPLE/$example/" "$root/web/page/example.html" >"$out/$example/index.html"
 done
 cp "$root"/web/page/{index.html,*.js,*.css} "$out"
 echo "Built. To try it: python3 -m http.server --bind 127.0.0.1 --directory $(printf %q "$out")"

@@ -34,8 +34,29 @@ after(async () => {
  * @param {string[]} options
  */
 export function onDesktop(...options) {
-  const command = ["run", "--quiet", "--package", "dungeon_gen_cli", "--", "make", ...options];
-  return execFileSync("cargo", command, { cwd: here, encoding: "utf8" });
+  const built = process.env.DUNGEON_GEN;
+  const run = built ? [] : ["run", "--quiet", "--package", "dungeon_gen_cli", "--"];
+  return execFileSync(built ?? "cargo", [...run, "make", ...options], {
+    cwd: here,
+    encoding: "utf8",
+  });
+}
+
+/**
+ * A tab for the length of a test, with nothing in it yet.
+ * @param {import("node:test").TestContext} context
+ * @param {BrowserContextOptions} [options]
+ */
+export async function newPage(context, options) {
+  const viewport = { width: 800, height: 500 };
+  const page = await browser.newPage({
+    baseURL: `http://127.0.0.1:${port}/`,
+    viewport,
+    ...options,
+  });
+  context.after(() => page.close());
+  page.setDefaultTimeout(PATIENCE);
+  return page;
 }
 
 /**
@@ -45,14 +66,12 @@ export function onDesktop(...options) {
  * @param {BrowserContextOptions} [options] such as another viewport, or permissions
  */
 export async function open(context, path, options) {
-  const page = await browser.newPage({ viewport: { width: 800, height: 500 }, ...options });
-  context.after(() => page.close());
-  page.setDefaultTimeout(PATIENCE);
+  const page = await newPage(context, options);
   /** @type {string[]} */
   const log = [];
   page.on("console", (message) => log.push(message.text()));
-  await page.goto(`http://127.0.0.1:${port}/${path}`, { waitUntil: "commit" });
-  await page.locator("progress").waitFor();
+  await page.goto(path, { waitUntil: "commit" });
+  await page.locator("progress").waitFor({ state: "attached" });
 
   /**
    * @param {string} what

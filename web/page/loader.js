@@ -1,15 +1,20 @@
 // Starts the example in the page's folder, showing progress until it runs or why it cannot.
 
-const cover = /** @type {HTMLElement} */ (document.querySelector("main"));
-const bar = /** @type {HTMLProgressElement} */ (document.querySelector("progress"));
-const message = /** @type {HTMLOutputElement} */ (document.querySelector("output"));
+import { lift, showProgress, showStall, showTrouble } from "./cover.js";
+import { shareKeyboard } from "./shortcuts.js";
+
+const STALL_MILLISECONDS = 15_000;
+/** Of a value in the address, more would bury the advice. */
+const MAX_QUOTED = 60;
+
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 
 /**
  * @param {string} file
+ * @param {() => void} onProgress
  * @returns {Promise<ArrayBuffer>}
  */
-async function download(file) {
+async function download(file, onProgress) {
   const response = await fetch(file);
   if (!response.ok || !response.body) {
     throw new Error(`${file} could not be loaded (${response.status}).`);
@@ -21,35 +26,76 @@ async function download(file) {
   const counter = new TransformStream({
     transform(chunk, next) {
       loaded += chunk.length;
-      message.textContent = `Loading… ${(loaded / 1e6).toFixed(1)} MB`;
-      if (total) bar.value = loaded / total;
+      showProgress(`Loading… ${(loaded / 1e6).toFixed(1)} MB`, total ? loaded / total : undefined);
+      onProgress();
       next.enqueue(chunk);
     },
   });
   return new Response(response.body.pipeThrough(counter)).arrayBuffer();
 }
 
+/**
+ * Fetches the program. A file that arrives cut short fails here too, when it is compiled.
+ * @returns {Promise<(() => Promise<unknown>) | undefined>} what starts it
+ */
+async function load() {
+  let stall = setTimeout(showStall, STALL_MILLISECONDS);
+  try {
+    const { default: start } = await import(new URL("app.js", location.href).href);
+    const bytes = await download("app_bg.wasm", () => {
+      clearTimeout(stall);
+      stall = setTimeout(showStall, STALL_MILLISECONDS);
+    });
+    clearTimeout(stall);
+    showProgress("Starting…");
+    const program = await WebAssembly.compile(bytes);
+    return () => start({ module_or_path: program });
+  } catch (error) {
+    const advice = "Check your connection, and try again.";
+    showTrouble({ title: "The download failed", advice, error });
+  }
+}
+
 /** @param {unknown} error */
-function fail(error) {
-  message.textContent = error instanceof Error ? error.message : String(error);
-  bar.hidden = true;
-  cover.hidden = false;
+function explain(error) {
+  if (!(error instanceof Error && error.name === "BadAddress")) {
+    const advice = "The program has stopped. Reloading starts it from where it last saved.";
+    return showTrouble({ title: "Something went wrong", advice, remedy: "Reload", error });
+  }
+  const [address, name] = [new URL(location.href), String(error.cause)];
+  const value = address.searchParams.get(name);
+  if (value === null) address.search = "";
+  address.searchParams.delete(name);
+  const quoted = value && value.length > MAX_QUOTED ? `${value.slice(0, MAX_QUOTED)}…` : value;
+  const reason = error.message.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
+  showTrouble({
+    title: "This link does not work",
+    advice: value === null ? reason : `It says ${name}=${quoted}\n${reason}`,
+    remedy: "Go on without it",
+    address,
+  });
 }
 
 // Bevy starts its renderer after `start` has returned, so later failures arrive here. Events
 // without an error are the browser's harmless notes on resizing.
-addEventListener("error", (event) => event.error && fail(event.error));
+addEventListener("error", (event) => event.error && explain(event.error));
+canvas.addEventListener("webglcontextlost", () =>
+  showTrouble({
+    title: "The picture was lost",
+    advice: "The browser has reset its graphics. Reloading brings it back.",
+    remedy: "Reload",
+  }),
+);
+shareKeyboard(canvas, document.body.dataset.example === "studio");
 
-try {
-  if (!document.createElement("canvas").getContext("webgl2")) {
-    throw new Error("This page needs WebGL2, which the browser does not offer.");
-  }
-  const { default: start } = await import(new URL("app.js", location.href).href);
-  const program = await download("app_bg.wasm");
-  message.textContent = "Starting…";
-  await start({ module_or_path: program });
-  cover.hidden = true;
-  canvas.focus();
-} catch (error) {
-  fail(error);
+if (document.createElement("canvas").getContext("webgl2")) {
+  const start = await load();
+  await start?.().catch(explain);
+  if (lift()) canvas.focus();
+} else {
+  showTrouble({
+    title: "This browser cannot draw the page",
+    advice:
+      "It needs WebGL2. Turn on hardware acceleration in the settings, or use another browser.",
+  });
 }
