@@ -78,7 +78,7 @@ for (const example of ["crawler", "studio"]) {
 
   test(`the ${example} gets past a bad address and a lost picture`, async (context) => {
     const { page } = await open(context, `${example}/?seed=7&preset=<b>cove</b>`);
-    await goOn(page, "This link does not work", /preset=<b>cove<\/b>\n.*labyrinth, /);
+    await goOn(page, "This link does not work", /preset=<b>cove<\/b>”\.\n.*labyrinth, /);
     await runs(page);
     assert.match(page.url(), /seed=7/);
 
@@ -111,8 +111,8 @@ for (const example of ["crawler", "studio"]) {
 
 test("each bad option of the crawler is explained in turn", async (context) => {
   const { page } = await open(context, "crawler/?seed=7&size=9x9&floor=0");
-  await goOn(page, "This link does not work", /size=9x9\nWrite it like 40x25/);
-  await goOn(page, "This link does not work", /floor=0\n.* from 1 to 999/);
+  await goOn(page, "This link does not work", /size=9x9”\.\nWrite it like 40x25/);
+  await goOn(page, "This link does not work", /floor=0”\.\n.* from 1 to 999/);
   await runs(page);
   await page.goto("crawler/?endless=cave&floor=2");
   await goOn(page, "This link does not work", /does not go with the rest/);

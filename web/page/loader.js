@@ -56,6 +56,24 @@ async function load() {
   }
 }
 
+/**
+ * A browser that only poses as a phone reports its own screen's pixels, and Bevy would draw all
+ * too large. Without that report, Bevy works them out from `devicePixelRatio`.
+ */
+async function distrustFalsePixels() {
+  /** @type {ResizeObserverEntry[]} */
+  const [page] = await new Promise((done) => {
+    new ResizeObserver((entries, observer) => {
+      observer.disconnect();
+      done(entries);
+    }).observe(document.documentElement);
+  });
+  const reported = page.devicePixelContentBoxSize?.[0].inlineSize;
+  if (Math.abs(reported - page.contentRect.width * devicePixelRatio) > 2) {
+    Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+  }
+}
+
 /** @param {unknown} error */
 function explain(error) {
   if (!(error instanceof Error && error.name === "BadAddress")) {
@@ -70,7 +88,7 @@ function explain(error) {
   const reason = error.message.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");
   showTrouble({
     title: "This link does not work",
-    advice: value === null ? reason : `It says ${name}=${quoted}\n${reason}`,
+    advice: value === null ? reason : `It says “${name}=${quoted}”.\n${reason}`,
     remedy: "Go on without it",
     address,
   });
@@ -89,7 +107,7 @@ canvas.addEventListener("webglcontextlost", () =>
 shareKeyboard(canvas, document.body.dataset.example === "studio");
 
 if (document.createElement("canvas").getContext("webgl2")) {
-  const start = await load();
+  const [start] = await Promise.all([load(), distrustFalsePixels()]);
   await start?.().catch(explain);
   if (lift()) canvas.focus();
 } else {
