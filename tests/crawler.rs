@@ -558,6 +558,20 @@ fn every_floor_opens_at_the_most_awkward_sizes() {
 }
 
 #[test]
+fn the_longest_way_on_the_deepest_floor_is_scored() {
+    let mut game = Game::start("--seed 1 --floor 999", 60);
+    let way = game.map().route().unwrap();
+    let (beside, goal) = (way[way.len() - 2], way[way.len() - 1]);
+    let world = game.0.world_mut();
+    let mut heroes = world.query::<(&mut Hero, &mut OnTile, &mut StepKeys)>();
+    let (mut hero, mut at, mut keys) = heroes.single_mut(world).unwrap();
+    (hero.shortest, hero.steps, at.0) = (100_000, 199_999, beside);
+    keys.follow([beside, goal]);
+    game.wait(10);
+    assert_eq!(game.run().score, 49_950);
+}
+
+#[test]
 fn a_floor_that_cannot_be_made_gives_way_to_its_bare_preset() {
     let mut game = Game::start("--seed 1", 60);
     let world = game.0.world_mut();

@@ -131,7 +131,8 @@ pub fn end_turn(
     let (mut hero, &OnTile(at)) = hero.into_inner();
     let is_at_goal = has_stepped && at == map.goal() && !map.is_window();
     if is_at_goal && !hero.has_cleared {
-        let bonus = 100 * (map.floor() + 1) * hero.shortest / hero.steps.max(hero.shortest);
+        let share = f64::from(hero.shortest) / f64::from(hero.steps.max(hero.shortest));
+        let bonus = (100.0 * (f64::from(map.floor()) + 1.0) * share) as u32;
         hero.has_cleared = true;
         run.score += bonus;
         // The stairs save the hero even from a last blow.

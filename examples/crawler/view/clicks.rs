@@ -1,6 +1,9 @@
 //! Finds what a click or a tap has hit. `Interaction` misses a tap that ends within its frame.
 
-use bevy::{prelude::*, ui::UiGlobalTransform};
+use bevy::{
+    prelude::*,
+    ui::{ComputedStackIndex, UiGlobalTransform},
+};
 
 use super::status::MenuIsOpen;
 use crate::game::controls::{Action, Clicked};
@@ -8,12 +11,8 @@ use crate::game::controls::{Action, Clicked};
 pub fn pass_on(
     (window, camera): (Single<&Window>, Single<(&Camera, &GlobalTransform)>),
     (mouse, touches): (Res<ButtonInput<MouseButton>>, Res<Touches>),
-    nodes: Query<(
-        &ComputedNode,
-        &UiGlobalTransform,
-        &BackgroundColor,
-        Option<&Action>,
-    )>,
+    nodes: Query<(&ComputedNode, &UiGlobalTransform, &BackgroundColor, Entity)>,
+    layers: Query<(&ComputedStackIndex, Option<&Action>)>,
     menu: Res<MenuIsOpen>,
     mut commands: Commands,
 ) {
@@ -25,9 +24,9 @@ pub fn pass_on(
     let hit = nodes.iter().filter(|(node, place, color, _)| {
         node.contains_point(**place, point * window.scale_factor()) && color.0.alpha() > 0.0
     });
-    match hit.map(|it| it.3).reduce(Option::or) {
-        Some(Some(&action)) => commands.trigger(action),
-        Some(None) => {}
+    match layers.iter_many(hit.map(|it| it.3)).max_by_key(|it| it.0.0) {
+        Some((_, Some(&action))) => commands.trigger(action),
+        Some(_) => {}
         None if menu.0 => commands.trigger(Action::Back),
         None => {
             if let Ok(point) = camera.0.viewport_to_world_2d(camera.1, point) {

@@ -17,8 +17,8 @@ const FINGER: f32 = 44.0;
 pub fn spawn_hud(mut commands: Commands) {
     let top = children![
         (Belongings, Node::default()),
-        (Label::Score, text("", 16.0, GOLD)),
-        (Label::Place, text("", 16.0, PALE)),
+        (Label::Score, text("", 14.0, GOLD)),
+        (Label::Place, text("", 14.0, PALE)),
         minimap(),
     ];
     let banner = children![
@@ -30,7 +30,7 @@ pub fn spawn_hud(mut commands: Commands) {
         ),
     ];
     let menu = children![
-        text("These leave this level for good:", 16.0, PALE),
+        text("These discard this level:", 16.0, PALE),
         button(Action::NewLevel, "New level", "R", DRASTIC),
         button(Action::NextGenerator, "Next generator", "Tab", DRASTIC),
         (
@@ -129,6 +129,7 @@ fn panel() -> impl Bundle {
         node,
         BackgroundColor(PANEL),
         Outline::new(px(2), px(0), GOLD),
+        ZIndex(1),
     )
 }
 
