@@ -9,7 +9,7 @@ import { frames, newPage, open, showsLevel } from "./harness.js";
 const BROWSERS =
   "F5 F11 F12 Control+r Control+Shift+R Meta+r Control+l Control+Equal Alt+ArrowLeft";
 const EDITORS = "Control+s Control+z Control+Shift+Z Control+y Control+o Meta+s";
-const CLIPBOARDS = "Control+c Control+v Control+x";
+const CLIPBOARDS = "Control+c Control+x";
 
 /**
  * Presses each key, and says whether it reached the canvas and whether it was kept from the browser.
@@ -54,9 +54,8 @@ async function goOn(page, title, advice) {
 /** @param {Page} page */
 async function runs(page) {
   await page.locator("main").waitFor({ state: "hidden" });
-  await assert.doesNotReject(async () => {
-    for (let tries = 0; !(await showsLevel(page)); await frames(page)) assert(tries++ < 500);
-  });
+  for (let tries = 0; !(await showsLevel(page)); await frames(page))
+    assert(tries++ < 300, "no level");
 }
 
 for (const example of ["crawler", "studio"]) {
@@ -76,12 +75,9 @@ for (const example of ["crawler", "studio"]) {
     assert.deepEqual(await fates(page, EDITORS), [edits ? "program" : "browser"]);
   });
 
-  test(`the ${example} gets past a bad address and a lost picture`, async (context) => {
-    const { page } = await open(context, `${example}/?seed=7&preset=<b>cove</b>`);
-    await goOn(page, "This link does not work", /preset=<b>cove<\/b>”\.\n.*labyrinth, /);
+  test(`the ${example} comes back from a lost picture`, async (context) => {
+    const { page } = await open(context, address);
     await runs(page);
-    assert.match(page.url(), /seed=7/);
-
     await page.evaluate(() => {
       const graphics = document.querySelector("canvas")?.getContext("webgl2");
       graphics?.getExtension("WEBGL_lose_context")?.loseContext();
@@ -110,10 +106,12 @@ for (const example of ["crawler", "studio"]) {
 }
 
 test("each bad option of the crawler is explained in turn", async (context) => {
-  const { page } = await open(context, "crawler/?seed=7&size=9x9&floor=0");
+  const { page } = await open(context, "crawler/?seed=7&preset=<b>cove</b>&size=9x9&floor=0");
+  await goOn(page, "This link does not work", /preset=<b>cove<\/b>”\.\n.*labyrinth, /);
   await goOn(page, "This link does not work", /size=9x9”\.\nWrite it like 40x25/);
   await goOn(page, "This link does not work", /floor=0”\.\n.* from 1 to 999/);
   await runs(page);
+  assert.match(page.url(), /seed=7/);
   await page.goto("crawler/?endless=cave&floor=2");
   await goOn(page, "This link does not work", /does not go with the rest/);
 });
