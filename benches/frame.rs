@@ -12,9 +12,9 @@
 #[path = "../tests/window/offscreen.rs"]
 mod offscreen;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use bevy::prelude::*;
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_dungeon_gen::{dungeon_gen::art::terrain_index, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use steps::{Amount, Spawns};
@@ -37,8 +37,12 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    if std::env::args().any(|argument| argument == "endless") {
-        return flights();
+    let tables: [(_, fn()); 3] = [("zooms", zooms), ("replays", replays), ("endless", flights)];
+    if let Some((_, print)) = tables
+        .iter()
+        .find(|table| std::env::args().any(|it| it == table.0))
+    {
+        return print();
     }
     println!("| Level | Idle frame | Extra for a new level | Worst frame |");
     println!("|---|---|---|---|");
@@ -56,25 +60,16 @@ fn main() {
         let costs = plugin(rooms(side), (DungeonWalls, DungeonFog::default()), 1.0);
         row("rooms with spawn points, fog and walls", side, costs)
     });
-    let shelves = steps::Furniture::new("xx", steps::Fit::Wall).with_solid('x', "bookshelf");
-    let furnished = rooms(1024)
-        .with_step(steps::Patches::new("mud"))
-        .with_step(steps::Cover::default())
-        .with_step(shelves);
     row(
         "rooms with terrain and furniture",
         1024,
-        plugin(furnished, (), 1.0),
+        plugin(furnished(1024), (), 1.0),
     );
-    for (name, zoom) in [
-        ("labyrinth at 5 pixels a tile", 3.2),
-        ("labyrinth, all in view", 100.0),
-    ] {
-        row(name, 4096, plugin(labyrinth(4096), (), zoom));
-    }
     let [_, usual] =
         [256, 1024].map(|side| row("despawn and respawn", side, respawn(labyrinth(side))));
 
+    zooms();
+    replays();
     flights();
 
     let gain = usual.extra / medium.extra;
@@ -83,6 +78,94 @@ fn main() {
         let (idle, extra) = (huge.idle / small.idle, huge.extra / small.extra);
         println!("4096x4096 / 256x256, {name}: idle {idle:.2}x, extra {extra:.2}x");
     }
+}
+
+fn furnished(side: u32) -> Recipe {
+    let shelves = steps::Furniture::new("xx", steps::Fit::Wall).with_solid('x', "bookshelf");
+    Recipe::rooms()
+        .with_size(side, side)
+        .with_step(steps::Patches::new("mud"))
+        .with_step(steps::Cover::default())
+        .with_step(shelves)
+}
+
+/// Both sides of each switch: from tile entities to a panorama, to the overview, and to every third tile.
+fn zooms() {
+    println!(
+        "\n| Pixels a tile | Level | Idle, in usual idle frames | Extra for a new level, in the same |\n|---|---|---|---|"
+    );
+    for (name, recipe, has_fog) in [
+        (
+            "labyrinth",
+            Recipe::labyrinth().with_size(2048, 2048),
+            false,
+        ),
+        ("furnished, with fog", furnished(1536), true),
+    ] {
+        let mut usual = None;
+        for pixels in [16.0, 32.0, 10.5, 10.0, 5.0, 4.2, 3.0, 1.0, 0.3] {
+            let Costs { idle, extra, .. } = match has_fog {
+                true => plugin(recipe.clone(), DungeonFog::default(), 16.0 / pixels),
+                false => plugin(recipe.clone(), (), 16.0 / pixels),
+            };
+            let usual = *usual.get_or_insert(idle);
+            println!(
+                "| {pixels} | {name} | {:.2} | {:.2} |",
+                idle / usual,
+                extra / usual
+            );
+        }
+    }
+}
+
+/// At 60 frames a second and four times the usual speed.
+fn replays() {
+    println!(
+        "\n| Replay | Pixels a tile | Idle frame | Median | 99 in 100 | Worst |\n|---|---|---|---|---|---|"
+    );
+    for (name, side) in [
+        ("labyrinth", 1024),
+        ("labyrinth", 4096),
+        ("accretion", 4096),
+    ] {
+        for pixels in [16.0, 5.0, 1.0] {
+            let mut app = app(16.0 / pixels);
+            app.insert_resource(TimeUpdateStrategy::ManualDuration(
+                Duration::from_secs(1) / 60,
+            ));
+            let dungeon = Dungeon::new(Recipe::preset(name).unwrap().with_size(side, side));
+            let replay = DungeonReplay {
+                paused: true,
+                speed: 4.0,
+                ..default()
+            };
+            let root = app.world_mut().spawn((dungeon, replay)).id();
+            while !app.world().entity(root).contains::<DungeonPlayback>() {
+                frame(&mut app);
+            }
+            let idle = median((0..IDLE_FRAMES).map(|_| frame(&mut app)).collect());
+            app.world_mut()
+                .get_mut::<DungeonReplay>(root)
+                .unwrap()
+                .paused = false;
+            let mut times = Vec::new();
+            while app.world().entity(root).contains::<DungeonReplay>() {
+                times.push(frame(&mut app));
+            }
+            println!(
+                "| `{name}`, {side}x{side} | {pixels} | {idle:.1} ms | {} |",
+                spread(times)
+            );
+        }
+    }
+}
+
+/// The median, the time that 99 in 100 keep to, and the worst, as cells of a table.
+fn spread(mut times: Vec<f64>) -> String {
+    times.sort_by(f64::total_cmp);
+    [50, 99, 100]
+        .map(|percent| format!("{:.1} ms", times[(times.len() - 1) * percent / 100]))
+        .join(" | ")
 }
 
 /// At 100 tiles a second and 60 frames, past a shift of the world.
@@ -117,17 +200,13 @@ fn flights() {
             },
         );
         let mut missing = 0;
-        let mut times: Vec<_> = (0..1800)
+        let times = (0..1800)
             .map(|_| {
                 missing += u32::from(app.world_mut().run_system(fly).unwrap());
                 frame(&mut app)
             })
             .collect();
-        times.sort_by(f64::total_cmp);
-        println!(
-            "| {name} | {idle:.1} ms | {:.1} ms | {:.1} ms | {:.1} ms | {missing} |",
-            times[900], times[1782], times[1799]
-        );
+        println!("| {name} | {idle:.1} ms | {} | {missing} |", spread(times));
     }
 }
 

@@ -245,6 +245,92 @@ fn the_first_frame_after_a_jump_a_zoom_or_a_resize_is_complete() {
 
 #[test]
 #[ignore = "needs a renderer"]
+fn a_wide_view_has_the_same_art_without_tile_entities() {
+    let shelves = steps::Furniture::new("xx", steps::Fit::Wall).with_solid('x', "bookshelf");
+    let recipe = Recipe::accretion()
+        .with_size(400, 300)
+        .with_step(steps::Patches::new("mud"))
+        .with_step(shelves);
+    let mut stage = Stage::new(Dungeon::new(recipe.clone()));
+    stage.resize(2200, 1120);
+    // Panning far enough for the texture to wrap round, and over the map's edge.
+    for eye in [
+        [0, 0],
+        [37, -21],
+        [1500, 700],
+        [1400, 1300],
+        [2190, 1890],
+        [-900, -333],
+    ] {
+        stage.look_from(eye.into(), 1.0);
+        stage.assert_level(eye.into());
+    }
+    assert!(stage.tile_count() <= 4 * 32 * 32);
+
+    stage.look_from(IVec2::ZERO, 1.0);
+    let flood = |mut dungeons: Dungeons| {
+        let level = dungeons.single().unwrap();
+        let (root, area) = (
+            level.root(),
+            TileRect::new(IVec2::new(190, 140), IVec2::splat(20)),
+        );
+        area.positions()
+            .for_each(|pos| _ = dungeons.set_tile(root, pos, Tile::Water));
+    };
+    stage.frame();
+    stage.app.world_mut().run_system_cached(flood).unwrap();
+    stage.assert_level(IVec2::ZERO);
+    stage.set(stage.root, DungeonTheme(Theme::ALL[2]));
+    stage.assert_level(IVec2::ZERO);
+    stage.set(stage.root, DungeonMap::new(recipe.generate(5).unwrap()));
+    stage.assert_level(IVec2::ZERO);
+
+    // Fog and a user's art, against tile entities.
+    let sheet = image::load_from_memory(include_bytes!("../../assets/station.png")).unwrap();
+    let sheet = stage
+        .app
+        .world_mut()
+        .add_asset(Image::from_dynamic(sheet, true, default()));
+    let tileset = DungeonTileset::new(sheet, [16, 16])
+        .with(Tile::Wall, [1, 4])
+        .with(Tile::Floor, [2, 6]);
+    stage
+        .app
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+    stage.set(stage.root, tileset);
+    for x in [-500.0, -200.0, 100.0, 400.0] {
+        stage
+            .app
+            .world_mut()
+            .spawn((DungeonViewer::default(), Transform::from_xyz(x, 0.0, 0.0)));
+    }
+    (0..3).for_each(|_| stage.frame());
+    let panorama = stage.shot();
+    assert!(
+        panorama
+            .pixels()
+            .filter(|pixel| !alike(**pixel, Rgb([0; 3])))
+            .count()
+            > 5000
+    );
+    stage.set(
+        stage.root,
+        DungeonStreaming {
+            all_tiles_up_to: 40 * 32 * 32,
+            ..default()
+        },
+    );
+    stage.assert_next_frame(|_| panorama.clone());
+    assert!(stage.tile_count() >= 15 * 32 * 32);
+
+    stage.set(stage.root, DungeonStreaming::default());
+    stage.frame();
+    stage.change_root_in_update(|mut root| _ = root.remove::<DungeonMap>());
+    stage.assert_empty();
+}
+
+#[test]
+#[ignore = "needs a renderer"]
 fn from_afar_each_tile_is_one_flat_colour() {
     let mut stage = Stage::new(Dungeon::new(Recipe::cave().with_size(600, 400)));
     stage.resize(960, 640);

@@ -18,6 +18,8 @@ use crate::{
 /// At speed 1 a step takes at most this long, however many frames it has.
 const STEP_SECONDS: f64 = 5.0;
 const MIN_FRAMES_PER_SECOND: f64 = 3.0;
+/// A frame of a huge map may change millions of tiles, which then take several frames of the game.
+const MAX_CHANGES_AT_ONCE: usize = 1 << 17;
 /// Highlighting a search floods the map, which larger maps cannot afford in a frame.
 const MAX_HIGHLIGHTED_TILES: u64 = 1024 * 1024;
 
@@ -38,9 +40,10 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct DungeonReplay {
     /// Whether it stands still.
     pub paused: bool,
-    /// At 1, the default, no step of the recipe takes more than five seconds.
+    /// At 1, the default, no step of the recipe takes more than five seconds, unless it changes many millions of tiles.
     pub speed: f32,
-    /// The frame on show. Set it to seek; anything past the end means the last frame.
+    /// The frame on show. Set it to seek; anything past the end means the last frame. On a large map the picture
+    /// may take a moment to follow.
     pub frame: usize,
     /// Whether to pause on the last frame. By default the component removes itself there.
     pub keep_open: bool,
@@ -67,6 +70,8 @@ pub struct DungeonPlayback {
     pub(crate) highlights: HashMap<IVec2, Highlight>,
     /// How far it has played towards the next frame.
     progress: f64,
+    /// Whether it is between two frames.
+    is_behind: bool,
 }
 
 impl DungeonPlayback {
@@ -75,6 +80,7 @@ impl DungeonPlayback {
             playback,
             highlights: default(),
             progress: 0.0,
+            is_behind: false,
         }
     }
 
@@ -95,15 +101,15 @@ impl DungeonPlayback {
 
     fn seek(&mut self, frame: usize, repaint: &mut Repaint) {
         let locks = self.locks().len();
-        self.playback
-            .seek(frame, |pos| repaint.add(TileRect::tile(pos).grow(1)));
+        let changed = |pos| repaint.add(TileRect::tile(pos).grow(1));
+        self.is_behind = !self.playback.approach(frame, MAX_CHANGES_AT_ONCE, changed);
         if locks != self.locks().len() {
             repaint.add(self.bounds());
         }
         self.highlights
             .drain()
             .for_each(|(pos, _)| repaint.add(TileRect::tile(pos)));
-        if tile_count(self.bounds()) <= MAX_HIGHLIGHTED_TILES {
+        if !self.is_behind && tile_count(self.bounds()) <= MAX_HIGHLIGHTED_TILES {
             self.highlights.extend(self.playback.highlights());
         }
         self.highlights
@@ -196,7 +202,7 @@ fn advance(
 
         let last = playback.replay().frame_count() - 1;
         let mut frame = replay.frame.min(last);
-        if !replay.paused {
+        if !replay.paused && !playback.is_behind {
             let seconds = time.delta_secs_f64() * f64::from(replay.speed);
             frame = playback.bypass_change_detection().play(frame, seconds);
         }
@@ -213,7 +219,7 @@ fn advance(
             .reborrow()
             .map_unchanged(|replay| &mut replay.frame)
             .set_if_neq(frame);
-        if frame != playback.frame() {
+        if frame != playback.frame() || playback.is_behind {
             playback.seek(frame, &mut repaint);
         }
     }

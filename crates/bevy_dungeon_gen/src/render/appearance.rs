@@ -1,13 +1,14 @@
 //! What each tile of a root should look like in this frame.
 
 use bevy::{ecs::query::ROQueryItem, prelude::*};
-use dungeon_gen::Layout;
+use dungeon_gen::{Layout, Tile, TileRect};
 
 use super::art::{Art, CurrentArt, Layer};
 use crate::{
     fog::DungeonFog,
     level::{Level, LevelData},
     replay::DungeonPlayback,
+    space::tile_count,
 };
 
 /// Tints multiply the art, so highlights need more than full strength to stand out.
@@ -49,23 +50,19 @@ impl<'a> Appearance<'a> {
         layer.dye.map_or(tint, |dye| tinted(dye, tint).into())
     }
 
-    /// A function from a tile's place to one sRGB colour for it.
-    pub fn flat_colors(&self) -> impl FnMut(IVec2) -> [u8; 4] {
-        // By tile and terrain, as they are met.
-        let mut palette = vec![[None; 16]; self.layout.terrains().len() + 1];
-        move |pos| {
-            let tile = self.layout.get(pos).unwrap_or_default();
-            let terrain = self
-                .layout
-                .terrain_number_at(pos)
-                .map_or(0, |number| number + 1);
-            let [r, g, b] = *palette[terrain][tile as usize]
-                .get_or_insert_with(|| self.art.color(self.layout, pos));
-            self.tint(pos).map_or([r, g, b, u8::MAX], |tint| {
-                // Multiplying in sRGB is close enough here, and spares a million conversions.
-                let color = Srgba::rgb_u8(r, g, b).to_vec4() * tint.to_srgba().to_vec4();
-                Srgba::from_vec4(color).to_u8_array()
-            })
+    /// Visits those tiles of `area` whose tint may differ from that of the unseen, and perhaps more.
+    pub fn for_each_tinted(&self, area: TileRect, visit: impl FnMut(IVec2)) {
+        let is_inside = |pos: &IVec2| area.contains(*pos);
+        match (self.playback, self.fog) {
+            (None, None) => {}
+            _ if tile_count(area) <= 4096 => area.positions().for_each(visit),
+            (Some(playback), _) => playback
+                .highlights
+                .keys()
+                .copied()
+                .filter(is_inside)
+                .for_each(visit),
+            (None, Some(fog)) => fog.explored().iter().filter(is_inside).for_each(visit),
         }
     }
 
@@ -79,6 +76,76 @@ impl<'a> Appearance<'a> {
             .highlights
             .get(&pos)
             .map(|highlight| tinted(highlight.color(), gain.into()).into())
+    }
+}
+
+/// One sRGB colour for each tile.
+pub(super) struct FlatColors<'a> {
+    appearance: &'a Appearance<'a>,
+    /// By terrain and tile, as they are met: plain, and as where nobody has been.
+    palette: Vec<[Option<[[u8; 4]; 2]>; 16]>,
+}
+
+impl<'a> FlatColors<'a> {
+    pub fn new(appearance: &'a Appearance<'a>) -> Self {
+        Self {
+            appearance,
+            palette: vec![[None; 16]; appearance.layout.terrains().len() + 1],
+        }
+    }
+
+    #[inline(always)]
+    fn both(&mut self, pos: IVec2, tile: Tile, has_terrain: bool) -> [[u8; 4]; 2] {
+        let Appearance {
+            art,
+            layout,
+            fog,
+            playback,
+            ..
+        } = self.appearance;
+        let terrain = if has_terrain {
+            layout.terrain_number_at(pos)
+        } else {
+            None
+        };
+        *self.palette[terrain.map_or(0, |number| number + 1)][tile as usize].get_or_insert_with(
+            || {
+                let [r, g, b] = art.color(layout, pos);
+                let unseen = fog
+                    .filter(|_| playback.is_none())
+                    .map_or(Color::WHITE, |fog| fog.hidden);
+                [Vec4::ONE, unseen.to_srgba().to_vec4()]
+                    .map(|tint| dimmed([r, g, b, u8::MAX], tint))
+            },
+        )
+    }
+
+    /// Where nobody has been, and nothing is highlighted.
+    #[inline(always)]
+    pub fn usual(&mut self, pos: IVec2, tile: Tile, has_terrain: bool) -> [u8; 4] {
+        self.both(pos, tile, has_terrain)[1]
+    }
+
+    pub fn tinted(&mut self, pos: IVec2, srgb: &mut impl FnMut(Color) -> Vec4) -> [u8; 4] {
+        let tint = srgb(self.appearance.tint(pos).unwrap_or(Color::WHITE));
+        let tile = self.appearance.layout.get(pos).unwrap_or_default();
+        dimmed(self.both(pos, tile, true)[0], tint)
+    }
+}
+
+/// Multiplying in sRGB is close enough for flat colours, and spares a million conversions.
+fn dimmed(color: [u8; 4], tint: Vec4) -> [u8; 4] {
+    Srgba::from_vec4(Srgba::from_u8_array(color).to_vec4() * tint).to_u8_array()
+}
+
+/// `convert`, which is slow, for colours that mostly repeat.
+pub(super) fn remembering<T: Copy>(convert: fn(Color) -> T) -> impl FnMut(Color) -> T {
+    let mut last = (Color::WHITE, convert(Color::WHITE));
+    move |color| {
+        if color != last.0 {
+            last = (color, convert(color));
+        }
+        last.1
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     level::DungeonShifted,
-    space::{CameraViews, DungeonStreaming, Grid, Repaint, SECTOR, sector_area, tile_count},
+    space::{CameraViews, Grid, Repaint, SECTOR, sector_area},
 };
 
 /// A tilemap under a root, with an entity for each of its tiles.
@@ -48,7 +48,7 @@ pub(super) fn follow_shift(
 }
 
 pub(super) fn place_chunks(
-    roots: Query<(AppearanceData, &DungeonStreaming, &CameraViews)>,
+    roots: Query<(AppearanceData, &CameraViews)>,
     mut chunks: Query<(Entity, &ChildOf, &mut Chunk), Allow<Disabled>>,
     mut commands: Commands,
 ) {
@@ -57,12 +57,12 @@ pub(super) fn place_chunks(
             commands.entity(entity).despawn();
         }
     }
-    for (appearance, limits, views) in &roots {
+    for (appearance, views) in &roots {
         let Some(appearance) = Appearance::new(appearance) else {
             continue;
         };
         let level = appearance.level;
-        let is_small = tile_count(level.bounds()) <= limits.all_tiles_up_to.into();
+        let is_small = !views.is_streamed;
         let mut wanted = if is_small {
             vec![TileRect::new(
                 level.bounds().min,

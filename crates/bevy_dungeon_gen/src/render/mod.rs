@@ -1,4 +1,4 @@
-//! Drawing: tilemaps, the overview, tilesets, figures and the camera.
+//! Drawing: tilemaps, panoramas, the overview, tilesets, figures and the camera.
 
 mod appearance;
 mod art;
@@ -7,12 +7,14 @@ mod chunks;
 mod figures;
 mod layers;
 mod overview;
+mod panorama;
 mod planes;
 mod tileset;
 mod veil;
 mod views;
 
 use bevy::{
+    asset::AssetEventSystems,
     camera::{CameraUpdateSystems, visibility::VisibilitySystems},
     prelude::*,
     render::RenderApp,
@@ -39,6 +41,9 @@ impl Plugin for RenderPlugin {
         if lacks_tilemap_plugin(app) {
             app.add_plugins(TilemapPlugin);
         }
+        if app.get_sub_app(RenderApp).is_some() {
+            panorama::plugin(app);
+        }
         tileset::register(app);
         app.register_type::<DungeonCamera>()
             .register_type::<DungeonTilesetFile>()
@@ -48,6 +53,7 @@ impl Plugin for RenderPlugin {
             .init_resource::<figures::FigureCache>()
             .register_required_components::<DungeonMap, art::CurrentArt>()
             .register_required_components::<DungeonMap, layers::SharedLayers>()
+            .register_required_components::<DungeonMap, panorama::Panoramas>()
             .register_required_components::<Fogged, veil::Veil>()
             .add_observer(repaint_all::<Remove, DungeonFog>)
             .add_observer(repaint_all::<Remove, DungeonPlayback>)
@@ -71,6 +77,7 @@ impl Plugin for RenderPlugin {
                 DungeonSystems::Draw,
             )
                 .after(CameraUpdateSystems)
+                .before(AssetEventSystems)
                 .before(SpriteSystems::ComputeSlices)
                 .before(VisibilitySystems::VisibilityPropagate),
         );
@@ -87,6 +94,7 @@ impl Plugin for RenderPlugin {
             chunks::place_chunks,
             chunks::paint_chunks,
             planes::turn_pages,
+            panorama::paint_panoramas,
             overview::paint_overviews,
             layers::share_layers,
             finish_painting,

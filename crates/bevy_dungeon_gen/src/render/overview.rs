@@ -1,4 +1,4 @@
-//! What a camera sees from too far away for tile entities: an image with a flat colour for each
+//! What a camera sees from too far away for art: an image with a flat colour for each
 //! tile, or for every third, fifth... tile.
 
 use bevy::{
@@ -10,10 +10,10 @@ use dungeon_gen::TileRect;
 
 use super::{
     Original,
-    appearance::{Appearance, AppearanceData},
+    appearance::{Appearance, AppearanceData, FlatColors, remembering},
     art::image,
 };
-use crate::space::{CameraViews, DungeonStreaming, Grid, Repaint, depth, tile_count};
+use crate::space::{CameraViews, Grid, Repaint, depth};
 
 const MAX_PIXELS: i32 = 1024 * 1024;
 /// With its margin, this stays within the 2048 that WebGL2 guarantees.
@@ -32,7 +32,7 @@ pub(super) struct Overview {
 impl Overview {
     /// Covers `view` with a margin, so that panning seldom needs a new one.
     fn around(view: TileRect, grid: Grid) -> Self {
-        let (stride, margin) = (stride_for(view), view.size() / 8);
+        let (stride, margin) = (stride_for(view), view.size() / 16);
         let min = (view.min - margin)
             .max(grid.bounds.min)
             .div_euclid(IVec2::splat(stride))
@@ -60,18 +60,38 @@ impl Overview {
 
     fn paint(self, appearance: &Appearance, part: TileRect, image: &mut Image) {
         let (pixels, width) = (self.pixels(part), image.width() as usize);
-        let mut color_at = appearance.flat_colors();
         let (data, _) = image
             .data
             .as_deref_mut()
             .unwrap_or_default()
             .as_chunks_mut();
+        let place = |pixel: IVec2| pixel.y as usize * width + pixel.x as usize;
+        let (layout, mut colors) = (appearance.layout, FlatColors::new(appearance));
+        let (corner, has_terrain) = (layout.bounds().min, !layout.terrains().is_empty());
         for y in pixels.min.y..pixels.max.y {
-            for x in pixels.min.x..pixels.max.x {
-                let pos = self.area.min + IVec2::new(x, y) * self.stride;
-                data[y as usize * width + x as usize] = color_at(pos);
+            let first = pixels.min.with_y(y);
+            // In an endless world the first may lie just off the window.
+            let mut pos = self.area.min + first * self.stride;
+            let row = layout
+                .rows()
+                .nth((pos.y - corner.y) as usize)
+                .unwrap_or_default();
+            for pixel in &mut data[place(first)..][..pixels.size().x as usize] {
+                let tile = row
+                    .get((pos.x - corner.x) as usize)
+                    .copied()
+                    .unwrap_or_default();
+                *pixel = colors.usual(pos, tile, has_terrain);
+                pos.x += self.stride;
             }
         }
+        let mut srgb = remembering(|color| color.to_srgba().to_vec4());
+        appearance.for_each_tinted(part, |pos| {
+            let offset = pos - self.area.min;
+            if self.stride == 1 || offset % self.stride == IVec2::ZERO {
+                data[place(offset / self.stride)] = colors.tinted(pos, &mut srgb);
+            }
+        });
     }
 
     fn sprite(self, appearance: &Appearance, images: &mut Assets<Image>) -> Sprite {
@@ -109,7 +129,7 @@ fn stride_for(view: TileRect) -> i32 {
 }
 
 pub(super) fn paint_overviews(
-    roots: Query<(AppearanceData, &DungeonStreaming, &CameraViews, &Repaint)>,
+    roots: Query<(AppearanceData, &CameraViews, &Repaint)>,
     overviews: Query<(Entity, &ChildOf, &Overview, &Sprite), Allow<Disabled>>,
     mut images: If<ResMut<Assets<Image>>>,
     mut commands: Commands,
@@ -119,14 +139,12 @@ pub(super) fn paint_overviews(
             commands.entity(entity).despawn();
         }
     }
-    for (appearance, limits, views, repaint) in &roots {
+    for (appearance, views, repaint) in &roots {
         let Some(appearance) = Appearance::new(appearance) else {
             continue;
         };
         let level = appearance.level;
-        let view = views
-            .far
-            .filter(|_| tile_count(level.bounds()) > limits.all_tiles_up_to.into());
+        let view = views.far.filter(|_| views.is_streamed);
         if let Some((entity, _, overview, sprite)) =
             overviews.iter().find(|it| it.1.parent() == level.root())
         {

@@ -44,7 +44,7 @@ fn despawn_tiles(mut world: DeferredWorld, context: HookContext) {
 pub(super) struct PlaneKey {
     is_raised: bool,
     order: usize,
-    page: usize,
+    pub page: usize,
 }
 
 impl PlaneKey {
@@ -69,6 +69,12 @@ impl PlaneKey {
         } else {
             (DEPTHS[0] + above).min(DEPTHS[1])
         }
+    }
+
+    /// Each panorama lies wholly behind the tilemaps and the one before, so that where views overlap, no shadow is drawn twice.
+    pub fn panorama_depth(self, number: usize) -> f32 {
+        let behind = if self.is_raised { 0 } else { number.min(4) + 1 };
+        self.depth() - behind as f32 * 16.0 * depth::STEP
     }
 }
 
@@ -200,8 +206,12 @@ pub(super) fn placed(
 #[derive(Component)]
 pub(super) struct Flipbook(Vec<TilemapTexture>);
 
+pub(super) fn theme_frame(time: &Time) -> usize {
+    (time.elapsed_secs_f64() / f64::from(Sheet::FRAME_SECONDS)) as usize
+}
+
 pub(super) fn turn_pages(mut planes: Query<(&Flipbook, &mut TilemapTexture)>, time: If<Res<Time>>) {
-    let frame = (time.elapsed_secs_f64() / f64::from(Sheet::FRAME_SECONDS)) as usize;
+    let frame = theme_frame(&time);
     for (Flipbook(frames), mut texture) in &mut planes {
         texture.set_if_neq(frames[frame % frames.len()].clone());
     }

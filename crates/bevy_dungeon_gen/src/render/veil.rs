@@ -3,7 +3,7 @@
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use crate::{
-    fog::{DungeonFog, Fogged, Sight},
+    fog::{DungeonFog, Fogged},
     level::{Level, LevelData},
     replay::DungeonPlayback,
     space::InDungeon,
@@ -77,9 +77,8 @@ pub(super) fn veil(
 }
 
 fn shade(fog: &DungeonFog, pos: IVec2, kind: Fogged) -> (bool, Color) {
-    let needed = match kind {
-        Fogged::Remembered => Sight::Remembered,
-        Fogged::InSight => Sight::Visible,
-    };
-    (fog.enabled && fog.sight(pos) < needed, fog.tint(pos))
+    (
+        fog.enabled && fog.sight(pos) < kind.needed_sight(),
+        fog.tint(pos),
+    )
 }

@@ -9,6 +9,11 @@ use crate::space::{CameraViews, DungeonStreaming, Grid, SECTOR, sectors_in, tile
 /// A camera that moves gets tiles this far ahead, a sector a frame, so that no frame has a whole row of them to paint.
 const LOOK_AHEAD: i32 = 12;
 
+/// A view that may touch more sectors than a screen of 1920x1080 does at 16 pixels a tile gets a panorama.
+const MAX_SECTORS: u64 = 20;
+/// What WebGL2 guarantees for a texture, less a panorama's slack.
+const MAX_PANORAMA_SIDE: i32 = 1920;
+
 pub(super) fn find_views(
     mut roots: Query<(
         &Grid,
@@ -22,6 +27,7 @@ pub(super) fn find_views(
     for (&grid, root, limits, mut views, layers) in &mut roots {
         let (last, heading) = (views.near.first().copied(), views.heading);
         *views = default();
+        views.is_streamed = tile_count(grid.bounds) > limits.all_tiles_up_to.into();
         let looking = cameras.iter().filter(|(.., seen)| shows(*seen, layers));
         views.all.extend(
             looking.filter_map(|(entity, camera, _)| {
@@ -33,7 +39,8 @@ pub(super) fn find_views(
         // A close-up has the first claim on tiles, before a minimap.
         areas.sort_by_key(|&area| tile_count(area));
 
-        let budget = u64::from(limits.max_tiles_in_view / (SECTOR * SECTOR) as u32);
+        let budget = in_sectors(limits.max_tiles_in_view);
+        let mut used = 0;
         for area in areas {
             let sectors = sectors_in(area);
             let shared = views
@@ -41,16 +48,29 @@ pub(super) fn find_views(
                 .iter()
                 .filter(|&&it| sectors.contains(it))
                 .count();
-            if tile_count(sectors) + (views.sectors.len() - shared) as u64 <= budget {
-                views.sectors.retain(|&sector| !sectors.contains(sector));
-                views.sectors.extend(sectors.positions());
+            let needed = tile_count(sectors) - shared as u64;
+            if used + needed <= budget && area.size().max_element() <= MAX_PANORAMA_SIDE {
+                used += needed;
                 views.near.push(area);
+                // Wherever it lies, so that panning never switches between the two.
+                let most = tile_count(sectors_in(TileRect::new(
+                    IVec2::splat(SECTOR - 1),
+                    area.size(),
+                )));
+                if !views.is_streamed || most <= MAX_SECTORS.max(in_sectors(limits.all_tiles_up_to))
+                {
+                    views.sectors.retain(|&sector| !sectors.contains(sector));
+                    views.sectors.extend(sectors.positions());
+                } else {
+                    views.wide.push(area);
+                }
             } else {
                 views.far = Some(views.far.map_or(area, |far| far.union(area)));
             }
         }
         // A jump says nothing of where the camera goes next.
         if let Some((&now, last)) = views.near.first().zip(last)
+            && !views.sectors.is_empty()
             && now.min.chebyshev_distance(last.min) <= LOOK_AHEAD as u32
         {
             let moved = (now.min - last.min).signum();
@@ -61,9 +81,13 @@ pub(super) fn find_views(
             let soon = sectors_in(ahead)
                 .positions()
                 .filter(|sector| views.heading != IVec2::ZERO && !views.sectors.contains(sector));
-            views.soon = soon.take(budget as usize - views.sectors.len()).collect();
+            views.soon = soon.take((budget - used) as usize).collect();
         }
     }
+}
+
+fn in_sectors(tiles: u32) -> u64 {
+    u64::from(tiles / (SECTOR * SECTOR) as u32)
 }
 
 /// A rectangle around the tiles that a camera sees, on the map or off it.

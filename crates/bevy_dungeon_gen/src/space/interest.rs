@@ -14,7 +14,7 @@ pub struct DungeonStreaming {
     /// A map up to this large is one tilemap with an entity for every tile. A larger one has
     /// 32x32 tilemaps where cameras look. The default is 128x128.
     pub all_tiles_up_to: u32,
-    /// The most tile entities of a larger map. A camera that would need more shows a flat colour
+    /// The most tiles of a larger map that are drawn with art. A camera that would need more shows a flat colour
     /// for each tile instead. The default is 256x256.
     pub max_tiles_in_view: u32,
     /// A map up to this large has all its doors, rooms, spawn points and wall sectors from the
@@ -55,10 +55,14 @@ pub struct StreamAround {
 #[derive(Component, Default)]
 #[cfg_attr(not(feature = "render"), expect(dead_code))]
 pub(crate) struct CameraViews {
-    /// The views that are small enough for tile entities.
+    /// Whether the map is too large to be one tilemap.
+    pub is_streamed: bool,
+    /// The views that are small enough for art.
     pub near: Vec<TileRect>,
-    /// The sectors in those.
+    /// The sectors in those that are small enough for tile entities.
     pub sectors: Vec<IVec2>,
+    /// The rest of those.
+    pub wide: Vec<TileRect>,
     /// Those that the closest view is heading for, and the way that it last went along each axis.
     pub soon: Vec<IVec2>,
     pub heading: IVec2,

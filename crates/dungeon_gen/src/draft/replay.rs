@@ -1,7 +1,6 @@
 //! Recording how a map was made, and playing that back.
 
 use std::{
-    collections::HashSet,
     ops::{Deref, Range},
     sync::Arc,
 };
@@ -9,7 +8,7 @@ use std::{
 use glam::{IVec2, UVec2};
 
 use crate::{
-    grid::Tile,
+    grid::{Bits, Tile},
     level::{Layout, Lock, Room, Spawn, TerrainLayer},
     search::Flood,
 };
@@ -224,6 +223,7 @@ impl Replay {
             replay: self.clone(),
             layout: Layout::solid(self.size),
             frame: 0,
+            changes: 0,
         }
     }
 }
@@ -255,6 +255,8 @@ pub struct Playback {
     replay: Replay,
     layout: Layout,
     frame: usize,
+    /// How many the tiles have had.
+    changes: usize,
 }
 
 impl Playback {
@@ -280,10 +282,17 @@ impl Playback {
 
     /// Goes forward or back to `frame`, or to the last one if it is past that, and tells `changed`
     /// of each tile that changes on the way. The time taken follows the number of changes.
-    pub fn seek(&mut self, frame: usize, mut changed: impl FnMut(IVec2)) {
+    pub fn seek(&mut self, frame: usize, changed: impl FnMut(IVec2)) {
+        self.approach(frame, usize::MAX, changed);
+    }
+
+    /// As [`Playback::seek`], but stops after `most` changes, and returns whether it has arrived. Until it has, only the
+    /// tiles have moved on.
+    pub fn approach(&mut self, frame: usize, most: usize, mut changed: impl FnMut(IVec2)) -> bool {
         let frame = frame.min(self.replay.frame_count() - 1);
         let recording = &*self.replay.recording;
-        let [from, to] = [self.frame, frame].map(|frame| recording.frame(frame).changes);
+        let (from, goal) = (self.changes, recording.frame(frame).changes);
+        let to = goal.clamp(from.saturating_sub(most), from.saturating_add(most));
         let mut put = |index: u32, tile| {
             self.layout.grid[index as usize] = tile;
             changed(self.layout.pos(index as usize));
@@ -295,12 +304,16 @@ impl Playback {
             let back = recording.changes[to..from].iter().rev();
             back.for_each(|change| put(change.index, change.old));
         }
+        self.changes = to;
+        if to != goal {
+            return false;
+        }
         // What a step places appears on its last frame.
         let [before, done] = [self.frame, frame].map(|frame| self.stages_over_by(frame + 1));
-        if done != before {
+        let features = |done: usize| Some(&recording.stages[..done].last()?.features);
+        if features(before).map(Arc::as_ptr) != features(done).map(Arc::as_ptr) {
             let none = Features::default();
-            let last = recording.stages[..done].last();
-            let features = last.map_or(&none, |stage| &stage.features);
+            let features = features(done).map_or(&none, |features| features);
             self.layout.ends = features.ends;
             self.layout.rooms.clone_from(&features.rooms);
             self.layout.locks.clone_from(&features.locks);
@@ -319,6 +332,7 @@ impl Playback {
             }
         }
         self.frame = frame;
+        true
     }
 
     /// The tiles that stand out in this frame. A tile listed twice is meant to show its later
@@ -358,7 +372,7 @@ impl Playback {
     }
 
     fn region(&self, first: u32) -> Vec<u32> {
-        let (mut cells, mut seen) = (vec![first], HashSet::from([first as usize]));
+        let (mut cells, mut seen) = (vec![first], Bits::of(self, [first as usize]));
         let mut next = 0;
         while next < cells.len() && cells.len() < MAX_REGION_HIGHLIGHT {
             for side in self.sides(cells[next] as usize) {

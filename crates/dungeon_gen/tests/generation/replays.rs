@@ -18,6 +18,31 @@ fn lit(playback: &Playback, kind: Highlight) -> Vec<IVec2> {
 }
 
 #[test]
+fn a_frame_can_be_approached_a_little_at_a_time_and_from_anywhere() {
+    let (_, replay) = Recipe::keep().record(1, 0).unwrap();
+    let (mut slow, mut rng) = (replay.play(), dungeon_gen::Rng::new(1));
+    for _ in 0..40 {
+        // Setting off for one frame must not spoil the way to another.
+        slow.approach(rng.below(replay.frame_count()), 50, |_| {});
+        let frame = rng.below(replay.frame_count() + 5);
+        let mut copy: Vec<_> = slow.tiles().collect();
+        let mut told = std::collections::HashSet::new();
+        loop {
+            let (before, mut count) = (slow.frame(), 0);
+            if slow.approach(frame, 50, |pos| count += usize::from(told.insert(pos))) {
+                break;
+            }
+            assert!(count <= 50 && slow.frame() == before);
+        }
+        let mut quick = replay.play();
+        quick.seek(frame, |_| {});
+        assert_eq!((slow.frame(), &*slow), (quick.frame(), &*quick));
+        copy.retain(|&(pos, tile)| slow.get(pos) != Some(tile) && !told.contains(&pos));
+        assert_eq!(copy, []);
+    }
+}
+
+#[test]
 fn a_replay_runs_from_rock_to_the_same_map_and_back() {
     for (name, preset) in presets() {
         let furnished = preset

@@ -20,6 +20,8 @@ use super::pixels::{Pixels, image, reading_order};
 #[derive(Clone, Default)]
 pub(in crate::render) struct TileTexture {
     pub texture: TilemapTexture,
+    /// A layer for each tile. It is what `texture` has, unless that is an atlas.
+    pub array: Handle<Image>,
     /// The size of a cell, if the texture is an atlas. A tilemap's tiles must then have it.
     pub cell: Option<Vec2>,
 }
@@ -32,12 +34,13 @@ impl TileTexture {
         size: UVec2,
         tiles: Vec<Pixels>,
         sampler: ImageSampler,
-        add: impl FnOnce(Image) -> Handle<Image>,
+        mut add: impl FnMut(Image) -> Handle<Image>,
     ) -> Self {
-        if as_array(default()).is_some() {
-            let texture = as_array(add(tile_array(size, tiles, sampler))).unwrap_or_default();
+        let array = add(tile_array(size, tiles.clone(), sampler.clone()));
+        if let Some(texture) = as_array(array.clone()) {
             return Self {
                 texture,
+                array,
                 cell: None,
             };
         }
@@ -50,6 +53,7 @@ impl TileTexture {
         };
         Self {
             texture: TilemapTexture::Single(add(atlas(size, zoom, &tiles, sampler))),
+            array,
             cell: Some((size * zoom).as_vec2()),
         }
     }
@@ -74,8 +78,8 @@ fn as_array(image: Handle<Image>) -> Option<TilemapTexture> {
 
 /// One layer for each tile, which leaves no neighbour to bleed in at the edges.
 fn tile_array(size: UVec2, mut layers: Vec<Pixels>, sampler: ImageSampler) -> Image {
-    // OpenGL takes a multiple of six layers for a cube map.
-    if layers.len().is_multiple_of(6) {
+    // OpenGL takes one layer for a plain texture, and a multiple of six for a cube map.
+    if layers.len() == 1 || layers.len().is_multiple_of(6) {
         layers.push(layers[0].clone());
     }
     let mut image = image(size, &layers, sampler);
