@@ -1,9 +1,10 @@
-//! Prints the tables of docs/performance.md. Name some to get only those:
+//! Prints the tables behind docs/performance.md. Name some to get only those:
 //!
 //! ```text
 //! cargo run --release -p dungeon_gen_bench -- peers scaling
 //! ```
 
+mod command;
 mod costs;
 mod endless;
 mod imitation;
@@ -17,6 +18,7 @@ use std::process::ExitCode;
 
 const TABLES: &[(&str, fn())] = &[
     ("peers", peers::run),
+    ("command", command::run),
     ("plans", plans::run),
     ("endless", endless::run),
     ("imitation", imitation::run),

@@ -25,15 +25,14 @@ pub fn run() {
         "Fastest peer",
         "Peer, ms",
         "Ratio",
-        "Target",
     ]);
     for (n, (width, height)) in SIZES.into_iter().enumerate() {
         let (w, h) = (width as usize, height as usize);
-        let row = |name: &str, ours: f64, peers: &[(&str, f64)], target: u32| {
+        let row = |name: &str, ours: f64, peers: &[(&str, f64)]| {
             let fastest = peers.iter().min_by(|a, b| a.1.total_cmp(&b.1));
             let (peer, time) = fastest.expect("every row has a peer");
             let [ratio, ours, time] = [time / ours, ours, *time].map(figure);
-            println!("| {name} | {w}x{h} | {ours} | {peer} | {time} | {ratio}x | {target}x |");
+            println!("| {name} | {w}x{h} | {ours} | {peer} | {time} | {ratio}x |");
         };
         let finished = |recipe: Recipe| -> Job {
             let recipe = recipe.with_size(width, height);
@@ -64,24 +63,14 @@ pub fn run() {
                 finish_mapgen(builder.with(CellularAutomata::new()), seed)
             }),
         ]);
-        row(
-            "`labyrinth`",
-            labyrinth,
-            &[("mapgen", peer)],
-            [10, 20, 50][n],
-        );
-        row("`cave`", cave, &[("mapgen", peer)], [10, 20, 50][n]);
+        row("`labyrinth`", labyrinth, &[("mapgen", peer)]);
+        row("`cave`", cave, &[("mapgen", peer)]);
 
         let [ours, peer] = medians([
             until(Recipe::labyrinth(), "automaton"),
             job(|seed| byte_automaton(w, h, seed)),
         ]);
-        row(
-            "automaton alone",
-            ours,
-            &[("byte loop", peer)],
-            [3, 50, 50][n],
-        );
+        row("automaton alone", ours, &[("byte loop", peer)]);
 
         let [ours, peer] = medians([
             until(Recipe::cave(), "smooth"),
@@ -91,14 +80,13 @@ pub fn run() {
             "noise and smoothing alone",
             ours,
             &[("terrain-forge", peer)],
-            20,
         );
 
         let [ours, peer] = medians([
             finished(Recipe::bsp()),
             job(|seed| finish_mapgen(MapBuilder::new(w, h).with(BspInterior::new()), seed)),
         ]);
-        row("`bsp`", ours, &[("mapgen", peer)], 5);
+        row("`bsp`", ours, &[("mapgen", peer)]);
 
         // mapgen's rooms stop at 30 whatever the size, so only the small map is the same job.
         if n == 0 {
@@ -123,14 +111,13 @@ pub fn run() {
                     )
                 }),
             ]);
-            row("`rooms`", rooms, &[("mapgen", peer_rooms)], 3);
+            row("`rooms`", rooms, &[("mapgen", peer_rooms)]);
             row(
                 "`rooms`, start in the middle",
                 one_search,
                 &[("mapgen", peer_rooms)],
-                3,
             );
-            row("`drunkard`", drunkard, &[("mapgen", peer_drunkard)], 3);
+            row("`drunkard`", drunkard, &[("mapgen", peer_drunkard)]);
         }
 
         // amaze counts junctions, and irrgarten takes odd sizes only.
@@ -149,7 +136,7 @@ pub fn run() {
             ("terrain-forge", forged),
             ("irrgarten", irrgarten),
         ];
-        row("`maze`, backtrack", ours, &peers, 3);
+        row("`maze`, backtrack", ours, &peers);
 
         // The peer's time grows with the square of the area, which is too long at 1024x1024.
         if width < 1024 {
@@ -157,7 +144,7 @@ pub fn run() {
                 maze(MazeMethod::Uniform),
                 job(|seed| Wilson4::new_from_seed(seed).generate(across, up)),
             ]);
-            row("`maze`, uniform", ours, &[("amaze", peer)], 20);
+            row("`maze`, uniform", ours, &[("amaze", peer)]);
         }
     }
 }

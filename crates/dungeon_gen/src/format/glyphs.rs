@@ -56,11 +56,8 @@ pub(super) fn tile(byte: u8) -> Option<Tile> {
 }
 
 /// The glyphs of a row of tiles, with some replaced by the `marks` for their columns.
-pub(super) fn line(
-    row: &[Tile],
-    glyph: impl Fn(Tile) -> u8,
-    marks: impl Iterator<Item = (i32, u8)>,
-) -> String {
+#[cfg(feature = "serde")]
+pub(super) fn line(row: &[Tile], marks: impl Iterator<Item = (i32, u8)>) -> String {
     let mut line: Vec<u8> = row.iter().map(|&tile| glyph(tile)).collect();
     for (x, mark) in marks {
         line[x as usize] = mark;

@@ -223,7 +223,6 @@ impl MapFile {
             let on_row = std::iter::from_fn(|| edits.next_if(|edit| edit.pos.y == y));
             glyphs::line(
                 row,
-                glyphs::glyph,
                 on_row.map(|edit| (edit.pos.x, glyphs::glyph(edit.was))),
             )
         });

@@ -17,21 +17,18 @@ use crate::{
 /// points do not show.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut marks = marks(&self.at_zero());
-        marks.sort_by_key(|(pos, _)| -pos.y);
-        let mut marks = marks.into_iter().peekable();
-        for (y, row) in self.rows().enumerate().rev() {
-            let on_row = std::iter::from_fn(|| marks.next_if(|(pos, _)| pos.y == y as i32));
-            f.write_str(&glyphs::line(
-                row,
-                glyphs::typed_glyph,
-                on_row.map(|(pos, mark)| (pos.x, mark)),
-            ))?;
-            if y > 0 {
-                f.write_str("\n")?;
-            }
+        let [width, height] = self.size().as_usizevec2().to_array();
+        let mut text = Vec::with_capacity((width + 1) * height);
+        for row in self.rows().rev() {
+            text.extend(row.iter().map(|&tile| glyphs::typed_glyph(tile)));
+            text.push(b'\n');
         }
-        Ok(())
+        text.pop();
+        for (pos, mark) in marks(&self.at_zero()) {
+            let [x, y] = pos.as_usizevec2().to_array();
+            text[(height - 1 - y) * (width + 1) + x] = mark;
+        }
+        f.write_str(str::from_utf8(&text).expect("glyphs are ASCII"))
     }
 }
 

@@ -124,12 +124,20 @@ impl Bits {
         self.words[cell / 64] &= !(1 << (cell % 64));
     }
 
+    #[inline]
     pub fn insert_span(&mut self, span: Range<usize>) {
-        masks(span).for_each(|(word, mask)| self.words[word] |= mask);
+        match two_masks(&span).zip(self.words[span.start / 64..].first_chunk_mut()) {
+            Some(([a, b], [x, y])) => (*x, *y) = (*x | a, *y | b),
+            None => masks(span).for_each(|(word, mask)| self.words[word] |= mask),
+        }
     }
 
+    #[inline]
     pub fn any_in(&self, span: Range<usize>) -> bool {
-        masks(span).any(|(word, mask)| self.words[word] & mask != 0)
+        match two_masks(&span).zip(self.words[span.start / 64..].first_chunk()) {
+            Some(([a, b], [x, y])) => x & a | y & b != 0,
+            None => masks(span).any(|(word, mask)| self.words[word] & mask != 0),
+        }
     }
 
     pub fn count_in(&self, span: Range<usize>) -> u32 {
@@ -151,15 +159,20 @@ impl Bits {
     }
 
     /// The members in rising order.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(n, &word)| {
-            let mut rest = word;
-            std::iter::from_fn(move || {
-                let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+        let (mut words, mut rest, mut end) = (self.words.iter(), 0_u64, 0);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while rest == 0 {
+                    (rest, end) = (*words.next()?, end + 64);
+                }
+                let bit = rest.trailing_zeros() as usize;
                 rest &= rest - 1;
-                Some(n * 64 + bit)
-            })
-        })
+                Some(end - 64 + bit)
+            },
+        )
     }
 
     /// The set that holds each cell from which `step` leads to a member of this one.
@@ -239,6 +252,14 @@ impl Bits {
     pub fn without(self, other: &Self) -> Self {
         self.with(other, |a, b| a & !b)
     }
+}
+
+/// The bits that a short `span` covers in its first word and the next. Whether it reaches that is a coin toss, so no branch asks.
+#[inline(always)]
+fn two_masks(span: &Range<usize>) -> Option<[u64; 2]> {
+    let mask =
+        (span.len() < 64).then(|| u128::from((1_u64 << span.len()) - 1) << (span.start % 64))?;
+    Some([mask as u64, (mask >> 64) as u64])
 }
 
 /// The words that `span` touches, each with the bits that it covers.

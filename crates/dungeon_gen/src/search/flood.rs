@@ -100,17 +100,20 @@ impl Flood {
                 *count += set >> side & 1;
             }
         }
+        let row = offsets[3].max(1) as usize;
+        let sides = [row - 1, row + 1, 0, 2 * row];
         while head < tail {
             let ring = head..tail;
             head = tail;
             self.rings.push(tail as u32);
             for n in ring {
                 let cell = queue[n];
-                let sides = grid.sides(cell as usize);
-                let [left, right, down, up] = sides.map(|side| usize::from(open[side]));
-                sides.into_iter().for_each(|side| open[side] = 0);
-                let (packed, count) = table[(left | right << 1 | down << 2 | up << 3) % 16];
-                queue[tail..tail + 4].copy_from_slice(&packed.map(|by| cell.wrapping_add(by)));
+                // One check of the bounds serves all four.
+                let around = &mut open[cell as usize - row..][..=2 * row];
+                let [left, right, down, up] =
+                    sides.map(|side| usize::from(std::mem::take(&mut around[side])));
+                let (packed, count) = table[(left + 2 * right + 4 * (down + 2 * up)) % 16];
+                queue[tail..][..4].copy_from_slice(&packed.map(|by| cell.wrapping_add(by)));
                 tail += count;
             }
         }
@@ -175,16 +178,16 @@ impl Flood {
 
 /// Small searches whose cost follows what they reach, not the size of the map.
 pub(crate) struct Nearby {
-    /// Empty between searches.
-    seen: Bits,
+    /// All false between searches.
+    seen: Vec<bool>,
     cells: Vec<u32>,
 }
 
 impl Nearby {
     pub fn new(grid: &Grid) -> Self {
         Self {
-            seen: Bits::empty(grid),
-            cells: Vec::new(),
+            seen: vec![false; grid.cell_count()],
+            cells: vec![0],
         }
     }
 
@@ -196,29 +199,33 @@ impl Nearby {
         steps: u32,
         until: Option<usize>,
     ) -> &[u32] {
-        self.cells.clear();
-        self.cells.push(first as u32);
-        self.seen.insert(first);
+        let (seen, tiles) = (&mut self.seen[..], &grid[..]);
+        (self.cells[0], seen[first]) = (first as u32, true);
         let mut ring = 0..1;
-        'search: for _ in 0..steps {
+        for _ in 0..steps {
+            let mut tail = ring.end;
+            if self.cells.len() <= tail + 4 * ring.len() {
+                self.cells.resize(2 * (tail + 4 * ring.len()), 0);
+            }
+            let cells = &mut self.cells[..];
             for n in ring.clone() {
-                for side in grid.sides(self.cells[n] as usize) {
-                    if grid[side].is_walkable() && self.seen.insert(side) {
-                        self.cells.push(side as u32);
-                        if Some(side) == until {
-                            break 'search;
-                        }
-                    }
+                for side in grid.sides(cells[n] as usize) {
+                    let is_new = tiles[side].is_walkable() & !seen[side];
+                    seen[side] |= is_new;
+                    cells[tail] = side as u32;
+                    tail += usize::from(is_new);
                 }
             }
-            ring = ring.end..self.cells.len();
-            if ring.is_empty() {
+            ring = ring.end..tail;
+            if ring.is_empty() || until.is_some_and(|until| until != first && seen[until]) {
                 break;
             }
         }
-        for &cell in &self.cells {
-            self.seen.remove(cell as usize);
-        }
-        &self.cells
+        let cells = &self.cells[..ring.end];
+        cells.iter().for_each(|&cell| seen[cell as usize] = false);
+        let last = cells[ring.clone()]
+            .iter()
+            .position(|&cell| Some(cell as usize) == until);
+        &cells[..last.map_or(ring.end, |place| ring.start + place + 1)]
     }
 }

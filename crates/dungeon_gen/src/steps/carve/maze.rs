@@ -90,6 +90,8 @@ pub(crate) struct Digger<'a> {
     state: Vec<u8>,
     /// Index offsets of the four directions, wrapping.
     steps: [usize; 4],
+    /// [`PICKS`] as such offsets, which spares each step of the digger a look-up.
+    picks: [[usize; 12]; 16],
     /// The cells that may be dug, if not all may.
     solid: Option<Bits>,
     /// Room for forks.
@@ -104,9 +106,11 @@ impl<'a> Digger<'a> {
             let near = used.dilated();
             draft.editable().without(&near)
         });
+        let steps = SIDES.map(|side| draft.numbering().offset(side) as usize);
         Self {
             state: vec![OUTSIDE; draft.cell_count()],
-            steps: SIDES.map(|side| draft.numbering().offset(side) as usize),
+            steps,
+            picks: PICKS.map(|picks| picks.map(|direction| steps[usize::from(direction % 4)])),
             draft,
             junctions,
             solid,
@@ -151,8 +155,7 @@ impl<'a> Digger<'a> {
 
     /// Digs from junction `from` to the next one, and returns that.
     #[inline(always)]
-    fn advance(&mut self, from: usize, direction: u8) -> usize {
-        let step = self.steps[usize::from(direction % 4)];
+    fn advance(&mut self, from: usize, step: usize) -> usize {
         let between = from.wrapping_add(step);
         let to = between.wrapping_add(step);
         if self.is_solid(from) && self.is_solid(to) {
@@ -180,7 +183,7 @@ impl<'a> Digger<'a> {
             }
             forks.cells[forks.count] = cell as u32;
             forks.count += usize::from(open & (open - 1) != 0);
-            cell = self.advance(cell, PICKS[open][scale(rng.bits() >> 32, 12) as usize]);
+            cell = self.advance(cell, self.picks[open][scale(rng.bits() >> 32, 12) as usize]);
             self.state[cell] = DUG;
         }
     }
@@ -317,7 +320,7 @@ impl<'a> Digger<'a> {
         self.open(first);
         while self.state[cell] != DUG {
             let direction = std::mem::replace(&mut self.state[cell], DUG) >> 2;
-            cell = self.advance(cell, direction);
+            cell = self.advance(cell, self.steps[usize::from(direction % 4)]);
         }
     }
 }

@@ -65,8 +65,9 @@ impl Shape {
         let [width, height] = size.as_i64vec2().to_array();
         let row = |y: i32| {
             let off_middle = 2 * i64::from(y) + 1 - height;
-            let chord =
-                (width * width * (height * height - off_middle * off_middle)).isqrt() / height;
+            // At these sizes the root is exact, and the same everywhere.
+            let square = width * width * (height * height - off_middle * off_middle);
+            let chord = ((square as f64).sqrt() / height as f64) as i64;
             let trim = (width - chord) as i32 / 2;
             // Every row keeps the middle column, which holds the shape together.
             let mut side = || (trim + jitter()).clamp(0, (size.x - 1) / 2);
@@ -95,16 +96,24 @@ impl Shape {
             let row = &self.rows[far.y as usize];
             return far.with_x(rng.between(row.start, row.end - 1));
         }
-        let mut reaching = (0..self.size.y).filter(|&y| self.rows[y as usize].contains(&far.x));
-        let pick = rng.below(reaching.clone().count());
-        far.with_y(reaching.nth(pick).unwrap_or(self.size.y / 2))
+        let reaches = |row: &Range<i32>| usize::from((row.start <= far.x) & (far.x < row.end));
+        let pick = rng.below(self.rows.iter().map(reaches).sum());
+        // The rows before it are counted, which takes no branch.
+        let (mut passed, mut y) = (0, 0);
+        for row in &self.rows {
+            passed += reaches(row);
+            y += i32::from(passed <= pick);
+        }
+        far.with_y(if passed > 0 { y } else { self.size.y / 2 })
     }
 
     pub fn room(&self, corner: IVec2) -> Room {
         let mut room = Room::new(TileRect::new(corner, self.size));
         if self.rows.iter().any(|row| row.len() < self.size.x as usize) {
-            let tiles = |row: Range<i32>| (0..self.size.x).map(move |x| row.contains(&x));
-            room.shape = self.rows.iter().cloned().flat_map(tiles).collect();
+            room.shape = vec![false; self.size.element_product() as usize];
+            for (tiles, row) in room.shape.chunks_mut(self.size.x as usize).zip(&self.rows) {
+                tiles[row.start as usize..row.end as usize].fill(true);
+            }
         }
         room
     }

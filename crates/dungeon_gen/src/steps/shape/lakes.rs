@@ -107,10 +107,13 @@ impl Lakes {
 
 /// Whether anything in the 3x3 block of `cell` is not walkable.
 fn is_shore(draft: &Draft, cell: usize) -> bool {
-    let around = [draft.sides(cell), draft.corners(cell)]
-        .into_iter()
-        .flatten();
-    !around.chain([cell]).all(|cell| draft[cell].is_walkable())
+    let row = draft.numbering().offset(IVec2::Y) as usize;
+    let is_open = |middle: usize| {
+        draft[middle - 1..=middle + 1]
+            .iter()
+            .fold(true, |all, tile| all & tile.is_walkable())
+    };
+    !(is_open(cell - row) & is_open(cell) & is_open(cell + row))
 }
 
 /// Turns `cell` to water if that does no harm, and says whether it did.
