@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Draws the pictures of docs/gallery.md. Set DUNGEON_GEN to use a command that is already built.
+# Draws the pictures of docs/gallery.md, and the README's from its recipe. Set DUNGEON_GEN to use a command that is already built.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 pictures=docs/images/gallery
@@ -18,6 +18,9 @@ draw() {
     echo "(version: 1, size: (31, 19), steps: [$2])" |
         dungeon_gen make - --seed 4 -o "$pictures/$1.png" "${@:3}"
 }
+
+awk '/^```/ && inside { exit } inside; /^```ron/ { inside = 1 }' README.md |
+    dungeon_gen make - --seed 5 -o docs/images/readme.png
 
 for preset in $(dungeon_gen presets); do
     case $preset in
