@@ -221,7 +221,12 @@ impl Draft {
         });
         let can_clear = |cell: usize| self[cell].is_walkable() || !self.reserved.contains(cell);
         let square = squares.find(|&square| self.spans(square).flatten().all(can_clear));
-        for cell in self.spans(square.unwrap_or_default()).flatten() {
+        self.dig_all(square.unwrap_or_default());
+    }
+
+    /// Makes floor of all in `rect` that is not walkable. It must lie on the map.
+    pub(crate) fn dig_all(&mut self, rect: TileRect) {
+        for cell in self.spans(rect).flatten() {
             if !self[cell].is_walkable() {
                 self.put(cell, Tile::Floor);
             }
@@ -259,7 +264,7 @@ impl Draft {
 
     /// Goes back to solid rock, for a generator that replaces all that came before.
     pub(crate) fn clear(&mut self) -> Result<(), StepError> {
-        if self.reserved.first_from(0).is_some() {
+        if !self.reserved.is_empty() {
             let advice = "this step replaces the whole map; put it before ends, vaults and spawns";
             return Err(StepError::new("steps", advice));
         }

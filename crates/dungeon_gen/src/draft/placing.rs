@@ -24,13 +24,10 @@ impl Draft {
             .iter()
             .chain(&room.tags)
             .try_for_each(|tag| check_tag("room", tag))?;
-        let bounds = room.bounds;
-        let fits = bounds.intersect(self.bounds()) == bounds
-            && [0, bounds.size().element_product() as usize].contains(&room.shape.len());
-        if !fits || room.positions().next().is_none() {
+        if !room.fits(self.bounds()) || room.positions().next().is_none() {
             let advice = format!(
                 "the room at {} is empty, or does not fit the map or its own shape",
-                bounds.min
+                room.bounds.min
             );
             return Err(StepError::new("room", advice));
         }

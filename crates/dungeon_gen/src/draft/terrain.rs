@@ -74,7 +74,7 @@ impl Draft {
         Ok(Kind {
             number,
             tile: terrain.tile(),
-            is_harmless: terrain.cost <= 1 && !terrain.blocks_sight,
+            is_harmless: terrain.is_harmless(),
         })
     }
 
@@ -128,10 +128,7 @@ impl Draft {
 
     /// Takes terrain that slows or hides from under an end.
     pub(super) fn clear_hazard(&mut self, pos: IVec2) {
-        if self
-            .terrain_at(pos)
-            .is_some_and(|kind| kind.cost > 1 || kind.blocks_sight)
-        {
+        if self.terrain_at(pos).is_some_and(|kind| !kind.is_harmless()) {
             self.layout.mark_terrain(self.cell(pos), 0);
         }
     }

@@ -9,6 +9,7 @@ use glam::{IVec2, UVec2};
 pub(crate) use rows::{Slant, rows};
 
 use crate::{
+    error::StepError,
     grid::{Bits, Tile},
     level::{Layout, Spawn, Terrain},
     search::Flood,
@@ -92,6 +93,11 @@ impl Fault {
             .place
             .map(|(line, column)| format!(", line {line}, column {column}"));
         format!("{title}{}: {}", place.unwrap_or_default(), self.advice)
+    }
+
+    /// As an error of a step's `drawing`.
+    pub fn blame(self, title: &str) -> StepError {
+        StepError::new("drawing", self.within(title))
     }
 
     fn at(line: usize, column: usize, advice: impl Into<String>) -> Self {
@@ -304,9 +310,14 @@ impl Drawn {
         self.outside = flood.set_between(grid, 0, usize::MAX);
     }
 
+    /// The tiles that are not outside.
+    pub fn inside(&self) -> Bits {
+        Bits::rect(&self.layout, self.layout.bounds()).without(&self.outside)
+    }
+
     /// The tiles of the drawing that lie at its edge or next to the outside.
     pub fn outline(&self) -> Bits {
-        let inside = Bits::rect(&self.layout, self.layout.bounds()).without(&self.outside);
+        let inside = self.inside();
         let core = inside.run_starts(IVec2::X, 3).neighbours(IVec2::NEG_X);
         let core = core.and(&inside.run_starts(IVec2::Y, 3).neighbours(IVec2::NEG_Y));
         inside.without(&core)

@@ -61,7 +61,7 @@ impl Drawn {
 
     /// Digs from the floor to the nearest tile of the `outline`, and makes that a door.
     pub fn open_entrance(&mut self, outline: &Bits) {
-        let inside = Bits::rect(&self.layout, self.layout.bounds()).without(&self.outside);
+        let inside = self.inside();
         let mut flood = Flood::default();
         flood.sweep_within(&self.layout, &inside, Bits::walkable(&self.layout).iter());
         let mut reached = flood.reached().iter().map(|&cell| cell as usize);

@@ -7,7 +7,7 @@ use std::{
 
 use glam::IVec2;
 
-use super::piece::{Piece, is_within};
+use super::piece::Piece;
 use crate::grid::TileRect;
 
 /// The usual side of a block.
@@ -144,10 +144,9 @@ fn read_part(layers: &[Layer], area: TileRect) -> Piece {
             let first = pieces.first()?.layout.bounds();
             Some(first.moved((pos - first.min).div_euclid(pitch) * pitch))
         };
-        whole
-            .layout
-            .rooms
-            .retain(|room| piece_around(room.bounds.min).is_none_or(|area| !is_within(room, area)));
+        whole.layout.rooms.retain(|room| {
+            piece_around(room.bounds.min).is_none_or(|area| !room.bounds.is_within(area))
+        });
         whole
             .layout
             .spawns

@@ -7,7 +7,7 @@ use glam::IVec2;
 use crate::{
     draft::Draft,
     grid::{Bits, Tile, TileRect},
-    level::{Layout, Room, Terrain, TerrainLayer},
+    level::{Layout, Terrain, TerrainLayer},
 };
 
 // What a mark holds besides the number of a kind of terrain.
@@ -127,7 +127,7 @@ impl Piece {
     pub fn into_layout(self, kinds: &Kinds) -> Layout {
         let (mut layout, mut numbers) = (self.layout, [0; RESERVED as usize]);
         let area = layout.bounds();
-        layout.rooms.retain(|room| is_within(room, area));
+        layout.rooms.retain(|room| room.bounds.is_within(area));
         let used = self
             .marks
             .iter()
@@ -164,7 +164,7 @@ impl Piece {
             .layout
             .rooms
             .iter()
-            .filter(|room| !is_within(room, area))
+            .filter(|room| !room.bounds.is_within(area))
         {
             self.layout
                 .spans(room.bounds.grow(1).intersect(area))
@@ -207,8 +207,4 @@ impl Piece {
             ..Self::of(draft.layout, corner)
         }
     }
-}
-
-pub(super) fn is_within(room: &Room, area: TileRect) -> bool {
-    area.union(room.bounds) == area
 }

@@ -46,6 +46,12 @@ impl TileRect {
         pos.cmpge(self.min).all() && pos.cmplt(self.max).all()
     }
 
+    /// Whether it reaches past no side of `area`.
+    #[inline]
+    pub(crate) fn is_within(self, area: Self) -> bool {
+        self.intersect(area) == self
+    }
+
     /// Grown by `by` tiles on every side, or shrunk if that is negative.
     pub fn grow(self, by: i32) -> Self {
         Self {

@@ -47,10 +47,8 @@ pub(crate) fn features(layout: &Layout) -> Result<(), Flaw> {
         return Err(Flaw::NoKey(layout.pos(door)));
     }
     for room in &layout.rooms {
-        let bounds = room.bounds;
-        let fits = !bounds.is_empty() && bounds.intersect(layout.bounds()) == bounds;
-        if !fits || ![0, bounds.size().element_product() as usize].contains(&room.shape.len()) {
-            return Err(Flaw::BadRoom(bounds.min));
+        if !room.fits(layout.bounds()) {
+            return Err(Flaw::BadRoom(room.bounds.min));
         }
     }
     Ok(())

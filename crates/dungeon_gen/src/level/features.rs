@@ -74,6 +74,13 @@ impl Room {
         }
     }
 
+    /// Whether it has bounds within `map`, and a shape of their size.
+    pub(crate) fn fits(&self, map: TileRect) -> bool {
+        !self.bounds.is_empty()
+            && self.bounds.is_within(map)
+            && [0, self.bounds.size().element_product() as usize].contains(&self.shape.len())
+    }
+
     /// The room's tiles. A lake may cover some of them.
     pub fn positions(&self) -> impl Iterator<Item = IVec2> {
         self.bounds.positions().filter(|&pos| self.contains(pos))

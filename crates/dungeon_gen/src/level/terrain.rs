@@ -83,6 +83,11 @@ impl Terrain {
         self.name == label || self.tags.iter().any(|tag| tag == label)
     }
 
+    /// Whether it neither slows nor hides, so that it may lie under the ends and keys.
+    pub(crate) fn is_harmless(&self) -> bool {
+        self.cost <= 1 && !self.blocks_sight
+    }
+
     /// The kind called `name`, or else advice.
     pub(crate) fn find(name: &str, declared: &[Self]) -> Result<Self, String> {
         let own = declared.iter().rfind(|kind| kind.name == name).cloned();

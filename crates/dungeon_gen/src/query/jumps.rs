@@ -29,6 +29,14 @@ fn length(offset: IVec2) -> u32 {
     UNIT * offset.max_element() + (DIAGONAL - UNIT) * offset.min_element()
 }
 
+/// One step along the longer axis of `offset`, or along both if they are alike.
+#[inline]
+fn heading(offset: IVec2) -> IVec2 {
+    let apart = offset.abs();
+    let is_longest = apart.cmpeq(IVec2::splat(apart.max_element()));
+    IVec2::select(is_longest, offset.signum(), IVec2::ZERO)
+}
+
 impl Jumps {
     /// Fills `path` with a shortest one of at most `limit` tiles' length, and says whether there is any.
     pub fn path(
@@ -64,12 +72,7 @@ impl Jumps {
         while is_found && pos != to {
             let stop = unpack(self.before[layout.cell(pos)], layout.bounds().min);
             while pos != stop {
-                let apart = (stop - pos).abs();
-                pos += IVec2::select(
-                    apart.cmpeq(IVec2::splat(apart.max_element())),
-                    (stop - pos).signum(),
-                    IVec2::ZERO,
-                );
+                pos += heading(stop - pos);
                 path.push(pos);
             }
         }
@@ -106,12 +109,7 @@ impl<Rule: Fn(IVec2, Tile) -> bool> Search<'_, Rule> {
     }
 
     fn go_on(&mut self, pos: IVec2, came: IVec2) {
-        let apart = came.abs();
-        let ahead = IVec2::select(
-            apart.cmpeq(IVec2::splat(apart.max_element())),
-            came.signum(),
-            IVec2::ZERO,
-        );
+        let (apart, ahead) = (came.abs(), heading(came));
         if ahead == IVec2::ZERO {
             SIDES.into_iter().for_each(|side| self.straight(pos, side));
             CORNERS

@@ -286,11 +286,8 @@ impl Floors {
 
     /// The usual goal of the floor above `floor`. Only the nearest floor with ends of its own is made.
     fn stairs_into(&self, seed: u64, floor: u32) -> Result<IVec2, Error> {
-        let lasts = self
-            .ranges
-            .iter()
-            .flat_map(|(range, _)| [range.start().wrapping_sub(1), *range.end()]);
-        let anchors = lasts
+        let anchors = self
+            .lasts()
             .chain([floor - 1])
             .filter(|&above| above < floor && !is_open(self.recipe(above)));
         let anchor = anchors.max().unwrap_or(0);
@@ -307,11 +304,15 @@ impl Floors {
         Ok(stairs)
     }
 
+    /// The floors below which the recipe may change.
+    fn lasts(&self) -> impl Iterator<Item = u32> {
+        let ranges = self.ranges.iter();
+        ranges.flat_map(|(range, _)| [range.start().wrapping_sub(1), *range.end()])
+    }
+
     /// The last floor from `floor` on that is sure to have the same recipe.
     fn last_alike(&self, floor: u32) -> u32 {
-        let ranges = self.ranges.iter().map(|(range, _)| range);
-        let lasts = ranges.flat_map(|range| [range.start().wrapping_sub(1), *range.end()]);
-        lasts
+        self.lasts()
             .filter(|&last| last >= floor)
             .min()
             .unwrap_or(u32::MAX)

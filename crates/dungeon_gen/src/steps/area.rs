@@ -84,7 +84,7 @@ impl Area {
         StepError::require("clearing", self.clearing, 0..=16)?;
         let size = self.size.min(UVec2::splat(1 << 20)).as_ivec2();
         let bounds = TileRect::new(self.at.unwrap_or((draft.bounds().max - size) / 2), size);
-        if size.min_element() < 3 || bounds.intersect(draft.bounds()) != bounds {
+        if size.min_element() < 3 || !bounds.is_within(draft.bounds()) {
             let advice = format!(
                 "{}x{} at {} does not fit the map; use 3x3 or more, inside it",
                 size.x, size.y, bounds.min

@@ -113,7 +113,7 @@ impl Growth<'_> {
     }
 
     fn is_clear(&self, rect: TileRect) -> bool {
-        rect.intersect(self.draft.interior()) == rect
+        rect.is_within(self.draft.interior())
             && !self.draft.spans(rect).any(|row| self.crowded.any_in(row))
     }
 

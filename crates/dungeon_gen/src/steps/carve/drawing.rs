@@ -160,7 +160,7 @@ impl Drawing {
     pub(crate) fn run(&self, draft: &mut Draft, _: &mut Rng) -> Result<(), StepError> {
         let drawn = self
             .read(&draft.brief.terrains)
-            .map_err(|fault| StepError::new("drawing", fault.within("the drawing")))?;
+            .map_err(|fault| fault.blame("the drawing"))?;
         let size = drawn.layout.size();
         if size.cmpgt(draft.size()).any() {
             let advice = format!(

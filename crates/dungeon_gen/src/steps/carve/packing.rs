@@ -99,8 +99,7 @@ impl Packing {
             max: clear.max + along,
         };
         let is_sound = size.cmple(self.max).all() && size.max_element() <= 2 * size.min_element();
-        (is_sound && gain.intersect(self.ground) == gain && plan.is_clear(draft, clear))
-            .then_some(gain)
+        (is_sound && gain.is_within(self.ground) && plan.is_clear(draft, clear)).then_some(gain)
     }
 
     /// Puts the smallest rooms wherever they fit, in random order.

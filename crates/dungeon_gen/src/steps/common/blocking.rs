@@ -23,6 +23,12 @@ pub(crate) fn can_block(draft: &Draft, cell: usize) -> bool {
         && (draft.brief.width == 1 || leaves_width(draft, draft.pos(cell)))
 }
 
+/// Whether a door, secret or not, is on one of the four sides of `cell`.
+pub(crate) fn is_at_door(draft: &Draft, cell: usize) -> bool {
+    let is_door = |side: usize| draft[side].is_door() || draft[side] == Tile::Secret;
+    draft.sides(cell).into_iter().any(is_door)
+}
+
 /// Whether something solid can be walked up to only on `cell`.
 pub(crate) fn is_last_way_to_solid(draft: &Draft, cell: usize) -> bool {
     draft
@@ -41,11 +47,8 @@ pub(crate) fn promise_access(draft: &mut Draft, first: usize) {
     draft.promises.owed(
         "a way to each solid thing, and none in the way",
         move |draft| {
-            let is_door = |side: usize| draft[side].is_door() || draft[side] == Tile::Secret;
             solids.iter().all(|&cell| {
-                draft[cell] == Tile::Solid
-                    && draft.exits(cell) > 0
-                    && !draft.sides(cell).into_iter().any(is_door)
+                draft[cell] == Tile::Solid && draft.exits(cell) > 0 && !is_at_door(draft, cell)
             })
         },
     );

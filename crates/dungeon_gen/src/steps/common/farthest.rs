@@ -159,10 +159,10 @@ impl<'a> Search<'a> {
                 .iter()
                 .for_each(|&cell| candidates.remove(cell as usize));
         } else {
-            let mut far_enough = Bits::empty(self.grid);
-            rest.iter()
-                .for_each(|&cell| _ = far_enough.insert(cell as usize));
-            *candidates = far_enough.and(candidates);
+            *candidates = self
+                .flood
+                .set_between(self.grid, nearest, usize::MAX)
+                .and(candidates);
         }
         candidates.iter().nth(1).map(|_| outermost)
     }

@@ -123,7 +123,7 @@ impl Vault {
 
     pub(crate) fn read_or_blame(&self, terrains: &[Terrain]) -> Result<Drawn, StepError> {
         self.read(terrains)
-            .map_err(|fault| StepError::new("drawing", fault.within(&self.title())))
+            .map_err(|fault| fault.blame(&self.title()))
     }
 
     pub(crate) fn read(&self, terrains: &[Terrain]) -> Result<Drawn, Fault> {
@@ -159,7 +159,7 @@ impl Vault {
             ));
         }
         if let Some(pockets) = self.pockets {
-            let inside = Bits::rect(&drawn.layout, drawn.layout.bounds()).without(&drawn.outside);
+            let inside = drawn.inside();
             // The outer wall is broken only for what cannot be reached otherwise.
             for diggable in [inside.clone().without(&outline), inside] {
                 drawn.settle(&entrances, &diggable, pockets);

@@ -55,14 +55,14 @@ fn cover_narrows(draft: &mut Draft) {
             (on_rim.count(), rock.count())
         };
         let is_allowed = |&square: &TileRect| {
-            square.intersect(draft.bounds()) == square
+            square.is_within(draft.bounds())
                 && !draft.spans(square).any(|row| draft.sealed.any_in(row))
         };
         match squares
             .filter(is_allowed)
             .min_by_key(|&square| cost(square))
         {
-            Some(square) => dig_square(draft, square),
+            Some(square) => draft.dig_all(square),
             None if !draft.reserved.contains(cell) => draft.put(cell, Tile::Wall),
             None => {}
         }
@@ -84,14 +84,6 @@ fn join_places(draft: &mut Draft, rng: &mut Rng) {
     // What stays apart is found when the promise is tested.
     _ = tunnel(&mut places, rng);
     for corner in Bits::walkable(&places).without(&there).iter() {
-        dig_square(draft, TileRect::new(draft.pos(corner), IVec2::splat(width)));
-    }
-}
-
-fn dig_square(draft: &mut Draft, square: TileRect) {
-    for cell in draft.spans(square).flatten() {
-        if !draft[cell].is_walkable() {
-            draft.put(cell, Tile::Floor);
-        }
+        draft.dig_all(TileRect::new(draft.pos(corner), IVec2::splat(width)));
     }
 }

@@ -136,7 +136,7 @@ impl Furniture {
         let filter = Filter::new(&self.only, &self.avoid, draft)?;
         let drawn = self
             .read(&draft.brief.terrains)
-            .map_err(|fault| StepError::new("drawing", fault.within("the drawing")))?;
+            .map_err(|fault| fault.blame("the drawing"))?;
         let mut rooms: Vec<_> = draft
             .rooms
             .iter()

@@ -13,9 +13,9 @@ use crate::{
     grid::{Bits, Tile},
     level::{Lock, check},
     rng::Rng,
-    search::{Flood, Nearby, body_reach},
+    search::{Flood, body_reach},
     steps::{
-        common::{KEY_DISTANCE, not_connected},
+        common::{KEY_DISTANCE, away_from, not_connected},
         contract::{Contract, EndsUse, Turn},
     },
 };
@@ -263,14 +263,7 @@ fn key_tiles(
             draft.pos(draft.end_cells().0),
         );
     }
-    let mut nearby = Nearby::new(draft);
-    for &door in gate {
-        let too_near = nearby.within(draft, door, distance.saturating_sub(1), None);
-        too_near
-            .iter()
-            .for_each(|&cell| tiles.remove(cell as usize));
-    }
-    tiles
+    away_from(draft, tiles, gate.iter().copied(), distance)
 }
 
 fn is_sound(draft: &Draft, lock: usize, key_distance: u32) -> bool {

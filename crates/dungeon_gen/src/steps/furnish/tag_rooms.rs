@@ -9,9 +9,9 @@ use crate::{
     grid::{Bits, Tile, TileRect},
     level::{Room, check},
     rng::Rng,
-    search::{Flood, Nearby},
+    search::Flood,
     steps::{
-        common::{Filter, KEY_DISTANCE, doorways::Frame, only_opening},
+        common::{Filter, KEY_DISTANCE, away_from, doorways::Frame, only_opening},
         contract::{Contract, Turn},
     },
 };
@@ -303,15 +303,10 @@ impl Seal {
             return Ok(());
         }
         let open = check::reach_without_byways(draft);
-        let mut nearby = Nearby::new(draft);
         for gate in gates {
-            let mut tiles = draft.free_floor().and(&open).and(&draft.room_cells());
-            for &door in &gate {
-                let too_near = nearby.within(draft, draft.cell(door), KEY_DISTANCE - 1, None);
-                too_near
-                    .iter()
-                    .for_each(|&cell| tiles.remove(cell as usize));
-            }
+            let tiles = draft.free_floor().and(&open).and(&draft.room_cells());
+            let doors = gate.iter().map(|&door| draft.cell(door));
+            let tiles = away_from(draft, tiles, doors, KEY_DISTANCE);
             let Some(key) = tiles.iter().nth(rng.below(tiles.count())) else {
                 return Err(draft.bad_luck(StepError::new(
                     "seal",

@@ -169,7 +169,7 @@ impl Draft {
         let drawn = &vault.read_or_blame(&self.brief.terrains)?;
         let bounds = TileRect::new(corner, drawn.layout.bounds().max);
         let around = bounds.grow(1);
-        if around.intersect(self.interior()) != around
+        if !around.is_within(self.interior())
             || self.spans(around).any(|row| self.reserved.any_in(row))
         {
             let advice = format!(

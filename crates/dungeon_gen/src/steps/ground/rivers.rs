@@ -8,7 +8,7 @@ use crate::{
     error::StepError,
     grid::{Tile, TileRect},
     rng::Rng,
-    steps::contract::Contract,
+    steps::{common::is_at_door, contract::Contract},
 };
 
 /// Lets rivers wind across the map, through rock and floor. Wherever one would cut a way, it gets a
@@ -70,11 +70,7 @@ impl Rivers {
             };
             let slices: Vec<Vec<usize>> = course.iter().map(cells).collect();
             for &cell in slices.iter().flatten() {
-                let is_at_door = draft
-                    .sides(cell)
-                    .iter()
-                    .any(|&side| draft[side].is_door() || draft[side] == Tile::Secret);
-                if matches!(draft[cell], Tile::Wall | Tile::Water) && !is_at_door {
+                if matches!(draft[cell], Tile::Wall | Tile::Water) && !is_at_door(draft, cell) {
                     draft.lay(cell, kind);
                 }
             }

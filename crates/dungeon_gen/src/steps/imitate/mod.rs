@@ -155,7 +155,7 @@ impl Imitate {
         StepError::require("pattern", self.pattern, 2..=5)?;
         let drawn = self
             .read(&draft.brief.terrains)
-            .map_err(|fault| StepError::new("drawing", fault.within("the drawing")))?;
+            .map_err(|fault| fault.blame("the drawing"))?;
         let patterns = Patterns::of(&drawn, self)?;
         draft.require_size(self.pattern + 2)?;
         tries::imitate(&patterns, &drawn, draft, rng)

@@ -113,9 +113,8 @@ impl Builder<'_> {
     fn doorway(&self, room: usize, inside: IVec2, outside: IVec2) -> Doorway {
         let (out, rect) = (outside - inside, self.spot(room).rect);
         let square = (inside - rect.min).dot(IVec2::ONE - out.abs());
-        let lanes = self.look(room).into_iter().flat_map(|look| &look.lanes);
+        let mut lanes = self.look(room).into_iter().flat_map(|look| &look.lanes);
         let (door, passage) = match lanes
-            .into_iter()
             .find(|lane| (SIDES[lane.side], lane.square) == (out, square))
         {
             Some(lane) => {

@@ -65,8 +65,7 @@ impl<'a> Template<'a> {
             .for_each(|cell| drawn.layout.grid[cell] = Tile::Wall);
         let first = Bits::of(&drawn.layout, Bits::walkable(&drawn.layout).first_from(0));
         if let Some(pockets) = vault.pockets {
-            let inside = Bits::rect(&drawn.layout, drawn.layout.bounds()).without(&drawn.outside);
-            drawn.settle(&first, &inside.without(&outline), pockets);
+            drawn.settle(&first, &drawn.inside().without(&outline), pockets);
         }
         let mut things = drawn
             .marks

@@ -39,7 +39,7 @@ impl Prune {
     pub(crate) fn run(&self, draft: &mut Draft, rng: &mut Rng) -> Result<(), StepError> {
         StepError::require("share", self.share, 0.0..=1.0)?;
         let mut kept = draft.room_cells().or(&draft.reserved);
-        if kept.first_from(0).is_none()
+        if kept.is_empty()
             && let Ok(longest) = Search::on(draft).farthest_pair(rng)
         {
             kept.insert(longest.0);

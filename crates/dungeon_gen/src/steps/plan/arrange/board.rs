@@ -115,7 +115,7 @@ impl<'a> Board<'a> {
     }
 
     pub fn is_free(&self, rect: TileRect) -> bool {
-        rect.intersect(self.bounds) == rect
+        rect.is_within(self.bounds)
             && self
                 .rows(rect)
                 .all(|row| self.squares[row].iter().all(|&it| it == Square::Free))
