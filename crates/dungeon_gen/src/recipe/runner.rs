@@ -308,7 +308,7 @@ impl Runner {
             }
             // Nobody could find a step that they did not write.
             if self.adds_ends && cause.parameter == "steps" {
-                place = place.checked_sub(1).unwrap_or(1);
+                place = place.checked_sub(1).unwrap_or(1).min(self.steps.len() - 1);
             }
         }
         order::blame(&self.steps, place, cause)

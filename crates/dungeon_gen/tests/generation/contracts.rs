@@ -61,6 +61,13 @@ fn ends_are_placed_before_a_step_that_needs_them() {
 }
 
 #[test]
+fn stopping_at_added_ends_that_have_no_floor_is_an_error() {
+    let recipe = Recipe::new(80, 50).with_step(Locks::default());
+    let error = recipe.generate_until(1, "ends").unwrap_err();
+    assert!(error.to_string().contains("no floor"), "{error}");
+}
+
+#[test]
 fn a_step_runs_only_with_the_rooms_and_the_connected_floor_that_it_needs() {
     let needs = Contract::FURNISHES.needing_rooms().needing_connected();
     assert_eq!(
