@@ -346,6 +346,30 @@ fn what_cannot_work_is_refused_for_every_seed_with_the_cause() {
 }
 
 #[test]
+fn a_crowded_plan_that_only_one_of_its_starts_can_finish_is_an_error() {
+    for key_in in ["a", "b"] {
+        let rooms = ["a", "b"].map(|name| PlanRoom::new(name).with_tag("start"));
+        let rooms = [&rooms[..], &[PlanRoom::new("c")]].concat();
+        let links = [
+            Link::new("a", "b").by(Way::locked(key_in)),
+            Link::new("a", "c"),
+        ];
+        let mut plan = Plan::new(rooms, links);
+        // With this many links, the search gives up after a few draws.
+        for n in 0..200 {
+            let last = plan.rooms[plan.rooms.len() - 1].name.clone();
+            plan.links.push(Link::new(last, n.to_string()));
+            plan.rooms.push(PlanRoom::new(n.to_string()));
+        }
+        let recipe = Recipe::new(9, 9).with_step(plan).with_step(Ends {
+            start: End::room("start"),
+            goal: End::Farthest,
+        });
+        assert!((0..16).all(|seed| recipe.generate(seed).is_err()));
+    }
+}
+
+#[test]
 fn a_plan_varies_within_its_ranges() {
     let recipe = recipe(
         r#"plan(

@@ -217,8 +217,10 @@ impl<'a> Search<'a> {
     /// Finds a size in which the largest variant is arranged with ease.
     fn too_small(&self, size: UVec2) -> StepError {
         let rng = &mut Rng::new(0);
-        let Ok(Variant { graph, needs, .. }) = self.variant(Draw::Most, 0, rng) else {
-            unreachable!("it was drawn in the same way before");
+        let Variant { graph, needs, .. } = match self.variant(Draw::Most, 0, rng) {
+            Ok(variant) => variant,
+            // It may start in another room than the seed did, on the wrong side of a lock.
+            Err(error) => return error,
         };
         let larger = |size: &UVec2| Some(size + (size.element_product().isqrt() / 8).max(2));
         let sizes = std::iter::successors(larger(&size), larger)
