@@ -51,7 +51,8 @@ pub struct Endless {
 }
 
 impl Recipe {
-    /// The endless world of this recipe. Its size counts for nothing, and so do `rim` and `ends`.
+    /// The endless world of this recipe. Its size counts for nothing, and so do `rim` and `ends` that are
+    /// `farthest` or `edge`.
     ///
     /// # Errors
     ///

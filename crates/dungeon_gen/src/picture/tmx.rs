@@ -33,13 +33,14 @@ macro_rules! tag {
 /// | Layer | Holds |
 /// |---|---|
 /// | `terrain` | The autotiled walls, floor, water and doors |
-/// | `features`, hidden | Rectangles of type `room` (named if a vault), `door` and `lock` (named `a` to `f`) |
+/// | `cover`, if the map has any | The pictures of its [`Terrain`](crate::Terrain) |
+/// | `features`, hidden | Rectangles of type `room` (with its name and tags), `door`, `lock` and `optional lock` (named `a` to `f`) |
 /// | `route`, if asked for | A line from start to goal |
-/// | `markers` | Tile objects of type `spawn` (named by tag), `key` (`a` to `f`), `start` and `goal` |
+/// | `markers` | Tile objects of type `spawn` and `solid` (named by tag), `key` (`a` to `f`), `secret`, `start` and `goal` |
 ///
 /// # Errors
 ///
-/// If `out` fails, or a tag, a vault's name or `tileset` holds a character that XML cannot.
+/// If `out` fails, or a tag, a name or `tileset` holds a character that XML cannot.
 pub fn write_tmx(
     out: impl Write,
     layout: &Layout,

@@ -50,7 +50,7 @@ pub struct Furniture {
         serde(deserialize_with = "crate::steps::common::by_glyph")
     )]
     pub legend: Legend,
-    /// Where it goes.
+    /// Where it goes; in the corners if a file does not say.
     pub fit: Fit,
     /// The fewest copies that a room may have.
     pub least: u32,
