@@ -122,13 +122,11 @@ impl Endless {
     ///
     /// If `area` is empty, is larger than a map may be, or is not within [`Endless::BOUNDS`].
     pub fn window(&self, area: TileRect) -> Result<Map, Error> {
-        Layout::check_size(area.size().as_uvec2())?;
-        if let Some(corner) = [area.min, area.max - 1]
-            .into_iter()
-            .find(|&pos| !Self::BOUNDS.contains(pos))
-        {
+        let corners = [area.min, area.max.saturating_sub(IVec2::ONE)];
+        if let Some(corner) = corners.into_iter().find(|&pos| !Self::BOUNDS.contains(pos)) {
             return Err(Flaw::OffMap(corner).into());
         }
+        Layout::check_size(area.size().as_uvec2())?;
         let mut layout = read(&self.layers, area).into_layout(&self.kinds);
         layout
             .rooms

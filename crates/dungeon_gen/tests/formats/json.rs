@@ -24,6 +24,14 @@ fn the_kept_sample_opens_whole() {
 }
 
 #[test]
+fn the_kept_sample_of_version_2_opens_whole() {
+    let sample = include_str!("samples/map-v2.json");
+    let map = Map::from_json(sample).unwrap();
+    assert!(map.tiles().any(|(_, tile)| tile == Tile::Secret) && !map.terrains().is_empty());
+    assert_eq!(map.to_json().unwrap(), sample.trim_end());
+}
+
+#[test]
 fn how_the_file_was_saved_makes_no_difference() {
     let sorted = serde_json::from_str::<Value>(SAMPLE).unwrap().to_string();
     for file in crate::resaved(SAMPLE).into_iter().chain([sorted]) {

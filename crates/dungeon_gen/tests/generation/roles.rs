@@ -251,3 +251,17 @@ fn a_room_knows_its_neighbours_and_can_be_barred() {
         assert_eq!(map, before);
     }
 }
+
+#[test]
+fn a_start_with_a_choice_of_rooms_and_seals_after_locks_work_on_every_seed() {
+    for steps in [
+        r#"plan(rooms: [(name: "a", tags: ["s"]), (name: "b", tags: ["s"])],
+            links: [(from: "a", to: "b", way: locked(key_in: "a"))]), ends(start: room("s"))"#,
+        "rooms, corridors, locks(count: 5), tag_rooms(pick: dead_ends, seal: locked)",
+    ] {
+        let recipe = dungeon_gen::Recipe::from_ron(&format!("(steps: [{steps}])")).unwrap();
+        for seed in 0..20 {
+            assert_valid(&recipe.generate(seed).unwrap(), &recipe);
+        }
+    }
+}

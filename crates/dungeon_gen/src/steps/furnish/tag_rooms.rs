@@ -145,7 +145,7 @@ impl TagRooms {
         });
         let mut ranks: Vec<_> = ranks.collect();
         ranks.sort_unstable();
-        let wanted = self.wanted(ranks.len())?;
+        let wanted = self.wanted(ranks.len(), draft.locks.len())?;
         if ranks.len() < wanted {
             let advice = format!(
                 "only {} of {wanted} rooms suit `{}`; ask for fewer, relax the rule, or use a larger size",
@@ -169,7 +169,7 @@ impl TagRooms {
         Ok(())
     }
 
-    fn wanted(&self, eligible: usize) -> Result<usize, StepError> {
+    fn wanted(&self, eligible: usize, locks: usize) -> Result<usize, StepError> {
         use Pick::*;
         let wanted = match (self.count, self.share) {
             (Some(_), Some(_)) => {
@@ -187,7 +187,7 @@ impl TagRooms {
             _ => eligible.max(1),
         };
         if self.seal == Some(Seal::Locked) && self.count.is_none() {
-            return Ok(wanted.min(MAX_LOCKS));
+            return Ok(wanted.min(MAX_LOCKS.saturating_sub(locks).max(1)));
         }
         Ok(wanted)
     }

@@ -136,6 +136,14 @@ impl<'a> Outline<'a> {
                 .any(|link| is_tag(&link.from) || is_tag(&link.to))
     }
 
+    /// Whether it has any in where start and goal are.
+    pub fn ends_vary(&self) -> bool {
+        self.ends
+            .iter()
+            .flatten()
+            .any(|label| self.labels[label].len() > 1)
+    }
+
     /// The rooms of `kinds` that answer to `label`.
     pub fn matching(&self, label: &str, kinds: &[usize]) -> Vec<usize> {
         let wanted = &self.labels[label];

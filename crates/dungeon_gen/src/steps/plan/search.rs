@@ -92,7 +92,11 @@ impl<'a> Search<'a> {
     }
 
     fn variant(&self, draw: Draw, shrunk: u32, rng: &mut Rng) -> Result<Variant<'a>, StepError> {
-        let redraws = if self.outline.varies() { REDRAWS } else { 0 };
+        let redraws = if self.outline.varies() || self.outline.ends_vary() {
+            REDRAWS
+        } else {
+            0
+        };
         let found = (0..redraws).find_map(|_| self.draw(draw, shrunk, rng).ok());
         found.map_or_else(|| self.draw(draw, shrunk, rng), Ok)
     }
