@@ -49,6 +49,7 @@ mod level;
 pub mod picture;
 pub mod query;
 mod recipe;
+pub mod report;
 mod rng;
 mod search;
 pub mod steps;
