@@ -1,142 +1,295 @@
-//! Opening and saving. A browser has no files, so there saving is a download.
+//! Opening, saving, copying and pasting.
 
-use std::path::{Path, PathBuf};
+use bevy_egui::egui::{self, Key, Modifiers};
 
-use bevy::prelude::*;
-use bevy_dungeon_gen::prelude::{dungeon_gen::format::FormatError, *};
-use bevy_egui::egui;
+use crate::{
+    document::Document,
+    host::Host,
+    model::{
+        recent,
+        saving::{Notice, file_name},
+        words::counted,
+        work::Work,
+    },
+    widgets,
+};
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+#[derive(Clone, Copy, PartialEq)]
+enum Command {
+    Open,
+    SaveRecipe,
+    SaveMap,
+    CopyRecipe,
+    CopyLink,
+    Paste,
+}
 
-const IN_BROWSER: bool = cfg!(target_family = "wasm");
-
-#[derive(Resource, Default)]
-pub struct Files {
+/// A file to be written.
+struct Save {
     name: String,
-    /// The files that this run opened or wrote, which it replaces without asking.
-    ours: Vec<PathBuf>,
-    /// Someone else's file, and what would replace it.
-    asking: Option<(PathBuf, String)>,
-    message: String,
-    failed: bool,
+    text: String,
+    is_recipe: bool,
+}
+
+#[derive(Default)]
+pub struct Files {
+    /// Given in this frame, and carried out in the next, once what is being typed has taken effect.
+    given: Vec<Command>,
+    due: Vec<Command>,
+    /// A save that would replace someone else's file.
+    asking: Option<Save>,
+    /// The file of a recipe that may yet turn out to give no level.
+    unjudged: Option<String>,
+    is_map_wanted: bool,
+    /// Read while their menu is open.
+    recent: Option<Vec<Work>>,
 }
 
 impl Files {
-    /// Reads the recipe from `file`, if there is one.
-    pub fn starting_with(file: Option<String>, recipe: &mut Recipe) -> Self {
-        let mut files = Self {
-            name: "recipe.ron".into(),
-            ..default()
-        };
-        if let Some(file) = file {
-            files.name = file;
-            files.open(recipe);
+    pub fn begin_frame(&mut self, ui: &egui::Ui) {
+        self.due = std::mem::take(&mut self.given);
+        if !self.due.is_empty() {
+            ui.memory_mut(|memory| memory.stop_text_input());
         }
-        files
-    }
-
-    pub fn show(&mut self, ui: &mut egui::Ui, recipe: &mut Recipe, map: Option<&Map>) {
-        ui.add_space(6.0);
-        ui.horizontal(|ui| {
-            ui.label("File");
-            ui.add(egui::TextEdit::singleline(&mut self.name).desired_width(f32::INFINITY));
-        });
-        ui.horizontal(|ui| {
-            let path = PathBuf::from(&self.name);
-            let context = ui.ctx().clone();
-            let command =
-                |key| context.input_mut(|it| it.consume_key(egui::Modifiers::COMMAND, key));
-            if ui.button("Save recipe").clicked() || command(egui::Key::S) {
-                self.save(path.with_extension("ron"), recipe.to_ron());
+        let keys = [
+            (Key::O, Command::Open),
+            (Key::S, Command::SaveRecipe),
+            (Key::E, Command::SaveMap),
+        ];
+        for (key, command) in keys {
+            if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)) {
+                self.given.push(command);
             }
-            let save_map = ui
-                .button("Save map")
-                .on_hover_text("The level on show, as JSON");
-            if let Some(map) = map
-                && (save_map.clicked() || command(egui::Key::E))
-            {
-                self.save(path.with_extension("json"), map.to_json());
-            }
-            if !IN_BROWSER && ui.button("Open recipe").clicked() {
-                self.open(recipe);
-            }
-        });
-        if let Some((path, text)) = self.asking.take() {
-            ui.colored_label(
-                ui.visuals().warn_fg_color,
-                format!("{} exists.", path.display()),
-            );
-            ui.horizontal(|ui| {
-                if ui.button("Replace it").clicked() {
-                    self.report("save", &path, write(&path, &text));
-                } else if !ui.button("Cancel").clicked() {
-                    self.asking = Some((path, text));
-                }
-            });
-        } else if self.failed {
-            ui.colored_label(ui.visuals().error_fg_color, &self.message);
-        } else if !self.message.is_empty() {
-            ui.label(&self.message);
-        }
-        ui.add_space(2.0);
-    }
-
-    fn open(&mut self, recipe: &mut Recipe) {
-        let path = Path::new(&self.name).with_extension("ron");
-        let mut read = || {
-            *recipe = Recipe::from_ron(&std::fs::read_to_string(&path)?)?;
-            Ok(())
-        };
-        self.report("open", &path, read());
-    }
-
-    fn save(&mut self, path: PathBuf, text: Result<String, FormatError>) {
-        let text = match text {
-            Ok(text) => text,
-            Err(error) => return self.report("save", &path, Err(error.into())),
-        };
-        if path.exists() && !self.ours.contains(&path) {
-            self.message.clear();
-            self.asking = Some((path, text));
-        } else {
-            self.report("save", &path, write(&path, &text));
         }
     }
 
-    fn report(&mut self, verb: &str, path: &Path, outcome: Outcome) {
-        (self.asking, self.failed) = (None, outcome.is_err());
-        self.message = match outcome {
-            Ok(()) => {
-                self.ours.push(path.to_owned());
-                let done = if verb == "open" { "Opened" } else { "Saved" };
-                format!("{done} {}", path.display())
+    pub fn show_buttons(&mut self, ui: &mut egui::Ui, document: &mut Document, host: &Host) {
+        let name = egui::TextEdit::singleline(&mut document.work.name);
+        ui.add(name.hint_text("file name").desired_width(130.0))
+            .on_hover_text("The name to save under");
+        let mut button = |ui: &mut egui::Ui, label, tip, command| {
+            if ui.button(label).on_hover_text(tip).clicked() {
+                self.given.push(command);
             }
-            Err(error) => format!("Cannot {verb} {}: {error}", path.display()),
         };
-    }
-}
-
-/// All or nothing, so that a game which is watching the file never reads half of it.
-#[cfg(not(target_family = "wasm"))]
-fn write(path: &Path, text: &str) -> Outcome {
-    let part = path.with_added_extension(format!("{}.part", std::process::id()));
-    let written = std::fs::write(&part, text).and_then(|()| std::fs::rename(&part, path));
-    Ok(written.inspect_err(|_| _ = std::fs::remove_file(&part))?)
-}
-
-#[cfg(target_family = "wasm")]
-fn write(path: &Path, text: &str) -> Outcome {
-    use web_sys::{HtmlElement, js_sys::encode_uri_component, wasm_bindgen::JsCast};
-
-    let download = || {
-        let link = web_sys::window()?.document()?.create_element("a").ok()?;
-        let address = format!(
-            "data:text/plain;charset=utf-8,{}",
-            encode_uri_component(text)
+        button(
+            ui,
+            "Save recipe",
+            "As RON, for a game or the command (Ctrl+S)",
+            Command::SaveRecipe,
         );
-        link.set_attribute("href", &address).ok()?;
-        link.set_attribute("download", path.to_str()?).ok()?;
-        link.dyn_ref().map(HtmlElement::click)
-    };
-    Ok(download().ok_or("the browser refused the download")?)
+        button(
+            ui,
+            "Save map",
+            "This one level, as JSON (Ctrl+E)",
+            Command::SaveMap,
+        );
+        button(
+            ui,
+            "Open…",
+            "Choose a recipe file, or drop one here (Ctrl+O)",
+            Command::Open,
+        );
+        let menu = ui.menu_button("Recent", |ui| {
+            show_recent(ui, &mut self.recent, document, host)
+        });
+        if menu.inner.is_none() {
+            self.recent = None;
+        }
+        ui.menu_button("Share", |ui| {
+            if Host::HAS_LINKS {
+                button(
+                    ui,
+                    "Copy a link",
+                    "With the recipe, seed and floor",
+                    Command::CopyLink,
+                );
+            }
+            button(
+                ui,
+                "Copy the recipe",
+                "As text (Ctrl+C)",
+                Command::CopyRecipe,
+            );
+            button(
+                ui,
+                "Paste a recipe or link",
+                "In place of this one (Ctrl+V)",
+                Command::Paste,
+            );
+        });
+    }
+
+    pub fn end_frame(&mut self, ui: &egui::Ui, document: &mut Document, host: &mut Host) {
+        for command in std::mem::take(&mut self.due) {
+            if let Err(cause) = self.carry_out(command, document, host) {
+                document.tell(Notice::Failure(cause));
+            }
+        }
+        if self.is_map_wanted
+            && let Some(file) = document.outcome.map_file()
+        {
+            self.is_map_wanted = false;
+            let name = file_name(&document.work.name, "json");
+            match file {
+                Ok(text) => self.save(
+                    Save {
+                        name,
+                        text,
+                        is_recipe: false,
+                    },
+                    document,
+                    host,
+                ),
+                Err(cause) => document.tell(Notice::Failure(format!("No map was saved: {cause}"))),
+            }
+        }
+        let verdict = |name: &String| document.outcome.on_saved_recipe(name);
+        if let Some(notice) = self.unjudged.as_ref().and_then(verdict) {
+            self.unjudged = None;
+            document.tell(notice);
+        }
+        self.ask(ui, document, host);
+        if let Some(opened) = host.opened(ui, &document.work) {
+            open(opened, "Opened", document);
+        }
+        self.follow_clipboard(ui, document);
+    }
+
+    fn carry_out(
+        &mut self,
+        command: Command,
+        document: &mut Document,
+        host: &mut Host,
+    ) -> Result<(), String> {
+        let work = &document.work;
+        let recipe = || work.recipe.to_ron().map_err(|error| error.to_string());
+        match command {
+            Command::Open => host.choose_file(),
+            Command::SaveRecipe => {
+                let (name, text) = (file_name(&work.name, "ron"), recipe()?);
+                self.save(
+                    Save {
+                        name,
+                        text,
+                        is_recipe: true,
+                    },
+                    document,
+                    host,
+                );
+            }
+            Command::SaveMap => self.is_map_wanted = true,
+            Command::CopyRecipe => {
+                host.copy(&recipe()?)?;
+                document.tell(Notice::Done("Copied the recipe".into()));
+            }
+            Command::CopyLink => {
+                host.copy(&host.link(&work.to_address()))?;
+                document.tell(Notice::Done("Copied a link to this level".into()));
+            }
+            Command::Paste => host.ask_to_paste()?,
+        }
+        Ok(())
+    }
+
+    /// Outside a text field, copy and paste are of the whole recipe.
+    fn follow_clipboard(&mut self, ui: &egui::Ui, document: &mut Document) {
+        if widgets::is_typing(ui) {
+            return;
+        }
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                egui::Event::Copy => self.given.push(Command::CopyRecipe),
+                egui::Event::Paste(text) => {
+                    let work = document.work.with_pasted(&text);
+                    let work = work.map_err(|cause| format!("Cannot paste this: {cause}"));
+                    open(work, "Pasted", document);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn save(&mut self, save: Save, document: &mut Document, host: &mut Host) {
+        if host.is_foreign(&save.name) {
+            self.asking = Some(save);
+        } else {
+            self.write(save, document, host);
+        }
+    }
+
+    fn write(
+        &mut self,
+        Save {
+            name,
+            text,
+            is_recipe,
+        }: Save,
+        document: &mut Document,
+        host: &mut Host,
+    ) {
+        match host.save(&name, &text) {
+            Ok(()) if is_recipe => self.unjudged = Some(name),
+            Ok(()) => document.tell(Notice::Done(format!("Saved {name}"))),
+            Err(cause) => document.tell(Notice::Failure(format!("Cannot save {name}: {cause}"))),
+        }
+    }
+
+    fn ask(&mut self, ui: &egui::Ui, document: &mut Document, host: &mut Host) {
+        let Some(save) = self.asking.take() else {
+            return;
+        };
+        let dialog = egui::Modal::new("replace".into()).show(ui, |ui| {
+            ui.set_max_width(360.0);
+            ui.heading(format!("Replace {}?", save.name));
+            ui.label("The studio has not opened this file, or it has changed since.");
+            ui.horizontal(|ui| {
+                [ui.button("Replace it"), ui.button("Cancel")].map(|it| it.clicked())
+            })
+            .inner
+        });
+        match dialog.inner {
+            [true, _] => self.write(save, document, host),
+            [_, false] if !dialog.should_close() => self.asking = Some(save),
+            _ => {}
+        }
+    }
+}
+
+fn open(work: Result<Work, String>, verb: &str, document: &mut Document) {
+    match work {
+        Ok(work) => {
+            let text = format!("{verb} {}. Undo brings back what was here.", work.name);
+            document.replace(work);
+            document.tell(Notice::Done(text));
+        }
+        Err(cause) => document.tell(Notice::Failure(cause)),
+    }
+}
+
+fn show_recent(
+    ui: &mut egui::Ui,
+    list: &mut Option<Vec<Work>>,
+    document: &mut Document,
+    host: &Host,
+) {
+    let read = || recent::entries(&host.recent()).map(|it| it.1).collect();
+    let list = list.get_or_insert_with(read);
+    if list.is_empty() {
+        ui.weak("Whatever you change is kept here.");
+    }
+    for work in list {
+        let (steps, size) = (&work.recipe.steps, work.recipe.size);
+        let first = steps.first().map_or("empty", |step| step.name());
+        let about = format!(
+            "{first}, {}, {} × {}",
+            counted(steps.len(), "step"),
+            size.x,
+            size.y
+        );
+        let entry = egui::Button::new(format!("{:.60}", work.name)).shortcut_text(about);
+        if ui.add(entry).clicked() {
+            open(Ok(work.clone()), "Opened", document);
+        }
+    }
 }

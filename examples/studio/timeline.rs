@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_dungeon_gen::prelude::{dungeon_gen::Stage, *};
 use bevy_egui::egui::{self, Key};
 
-use crate::button;
+use crate::{model::words::label, widgets::button};
 
 type Root = (
     Entity,
@@ -23,11 +23,15 @@ impl Timeline<'_, '_> {
         self.root.1.is_some()
     }
 
+    pub fn close(&mut self) {
+        self.commands.entity(self.root.0).remove::<DungeonReplay>();
+    }
+
     pub fn show(&mut self, ui: &mut egui::Ui) {
         let (root, replay, playback) = &mut *self.root;
         let mut root = self.commands.entity(*root);
         ui.add_space(6.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let Some(replay) = replay else {
                 if button(ui, "▶ Replay", Key::Space, "Watch the level being made") {
                     root.insert(DungeonReplay {
@@ -39,19 +43,19 @@ impl Timeline<'_, '_> {
                 return;
             };
             let last = playback.map_or(0, |playback| playback.replay().frame_count() - 1);
-            let label = if replay.paused {
+            let action = if replay.paused {
                 "▶ Play"
             } else {
                 "⏸ Pause"
             };
-            if button(ui, label, Key::Space, "Play or pause") {
+            if button(ui, action, Key::Space, "Play or pause") {
                 replay.paused = !replay.paused;
                 if !replay.paused && replay.frame >= last {
                     replay.frame = 0;
                 }
             }
-            for (label, key, by) in [("⏴", Key::ArrowLeft, -1), ("⏵", Key::ArrowRight, 1)] {
-                if button(ui, label, key, "One frame") {
+            for (arrow, key, by) in [("⏴", Key::ArrowLeft, -1), ("⏵", Key::ArrowRight, 1)] {
+                if button(ui, arrow, key, "One frame") {
                     (replay.frame, replay.paused) = (replay.frame.saturating_add_signed(by), true);
                 }
             }
@@ -94,7 +98,7 @@ fn show_scrubber(ui: &mut egui::Ui, replay: &mut DungeonReplay, stages: &[Stage]
     }
     ui.columns(stages.len(), |columns| {
         for (place, (ui, stage)) in columns.iter_mut().zip(stages).enumerate() {
-            let name = egui::Button::selectable(place == current, &stage.name).truncate();
+            let name = egui::Button::selectable(place == current, label(&stage.name)).truncate();
             if ui
                 .add(name)
                 .on_hover_text("Show the result of this step")

@@ -5,6 +5,7 @@ use bevy_dungeon_gen::prelude::*;
 use bevy_egui::egui;
 
 const MAX_ZOOM: f32 = 8.0;
+const WALKING_ZOOM: f32 = 2.0;
 /// How much of the canvas a fitted level fills.
 const FIT: f32 = 0.93;
 
@@ -38,6 +39,15 @@ impl View {
     pub fn to_world(&self, screen: egui::Pos2) -> Vec2 {
         let offset = (screen - self.origin) / self.zoom;
         Vec2::new(offset.x, -offset.y)
+    }
+
+    /// Zooms to where a hero can be seen.
+    pub fn close_in(&mut self) {
+        (self.zoom, self.fitted) = (WALKING_ZOOM, false);
+    }
+
+    pub fn centre_on(&mut self, world: Vec2, canvas: egui::Rect) {
+        self.origin = (self.origin + (canvas.center() - self.to_screen(world))).round();
     }
 
     /// Dragging pans; the wheel or a pinch zooms on the pointer.

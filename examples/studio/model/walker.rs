@@ -1,0 +1,63 @@
+//! The rules of a test walk: keys open gates, secret doors give way, and terrain takes its time.
+
+use bevy::prelude::*;
+use bevy_dungeon_gen::prelude::*;
+
+pub struct Walker {
+    pub pos: IVec2,
+    /// The locks that it has the keys to.
+    pub keys: Vec<usize>,
+    pub steps: u32,
+}
+
+/// What came of trying a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stride {
+    /// Onto a tile of this cost. A door there is to be opened.
+    Taken(u8),
+    /// Against a secret door, which is to be revealed.
+    FoundSecret,
+    /// Against the gate of this lock.
+    NeedsKey(usize),
+    Blocked,
+}
+
+impl Walker {
+    pub fn new(map: &Map) -> Self {
+        Self {
+            pos: map.start(),
+            keys: Vec::new(),
+            steps: 0,
+        }
+    }
+
+    fn can_enter(&self, map: &Map, pos: IVec2) -> bool {
+        match map.get(pos).unwrap_or_default() {
+            Tile::Locked => map.lock_at(pos).is_some_and(|it| self.keys.contains(&it)),
+            tile => !tile.blocks_movement(),
+        }
+    }
+
+    pub fn step(&mut self, map: &Map, direction: IVec2) -> Stride {
+        let to = self.pos + direction;
+        if !self.can_enter(map, to) {
+            return match map.get(to) {
+                Some(Tile::Secret) => Stride::FoundSecret,
+                _ => map.lock_at(to).map_or(Stride::Blocked, Stride::NeedsKey),
+            };
+        }
+        (self.pos, self.steps) = (to, self.steps + 1);
+        let key = map.locks().iter().position(|lock| lock.key == to);
+        self.keys.extend(key.filter(|key| !self.keys.contains(key)));
+        Stride::Taken(map.terrain_at(to).map_or(1, |kind| kind.cost))
+    }
+
+    /// The tiles up to `target`, the nearest last. That may be a gate or a secret door to try.
+    pub fn way_to(&self, map: &Map, target: IVec2) -> Option<Vec<IVec2>> {
+        let is_open =
+            |pos, tile: Tile| self.can_enter(map, pos) || pos == target && tile.is_walkable();
+        let mut finder = Pathfinder::default();
+        let path = finder.path(map, self.pos, target, is_open)?;
+        Some(path[1..].iter().rev().copied().collect())
+    }
+}
