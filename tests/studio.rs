@@ -505,7 +505,12 @@ fn trials_are_the_recipes_own_maps_and_errors() {
 fn a_walker_needs_the_keys_and_can_finish_with_them() {
     let map = Recipe::keep().generate(1).unwrap();
     let mut walker = Walker::new(&map);
-    assert_eq!(walker.way_to(&map, map.goal()), None);
+    assert!(
+        map.route()
+            .unwrap()
+            .iter()
+            .any(|&pos| map.lock_at(pos).is_some())
+    );
     for pair in map.route().unwrap().windows(2) {
         let direction = pair[1] - pair[0];
         if let Some(lock) = map.lock_at(pair[1]) {

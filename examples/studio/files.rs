@@ -97,7 +97,7 @@ impl Files {
             self.recent = None;
         }
         ui.menu_button("Share", |ui| {
-            if Host::HAS_LINKS {
+            if Host::IS_BROWSER {
                 button(
                     ui,
                     "Copy a link",

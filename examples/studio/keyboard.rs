@@ -56,6 +56,8 @@ fn pass_keys(
         match (pressed && modifiers.command && !modifiers.alt, key) {
             (true, egui::Key::C) => input.events.push(Event::Copy),
             (true, egui::Key::X) => input.events.push(Event::Cut),
+            // A browser sends what is pasted without being asked.
+            (true, egui::Key::V) if Host::IS_BROWSER => {}
             (true, egui::Key::V) => {
                 if let Err(cause) = host.ask_to_paste() {
                     document.tell(Notice::Failure(cause));

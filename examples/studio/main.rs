@@ -12,7 +12,7 @@ mod form;
 mod host;
 mod keeper;
 mod keyboard;
-#[allow(dead_code, reason = "the studio reads and writes its address itself")]
+#[allow(dead_code, reason = "the studio writes its address itself")]
 #[path = "../common/launch.rs"]
 mod launch;
 mod model;

@@ -1,10 +1,8 @@
 //! Walking the level with a hero.
 
-use std::collections::VecDeque;
-
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_dungeon_gen::prelude::*;
-use bevy_egui::egui::{self, Key, Modifiers, Ui};
+use bevy_egui::egui::{self, Key, Ui};
 
 use crate::{
     document::Document,
@@ -21,26 +19,12 @@ use crate::{
 const STEP_SECONDS: f32 = 0.11;
 /// Terrain slows the hero by its cost, but only so far that it can be sat through.
 const MAX_SLOWING: u8 = 8;
-/// A key that is down for less is a tap, and takes one step.
-const TAP_SECONDS: f64 = 0.17;
 const SIGHT: u16 = 9;
-const DIRECTIONS: [([Key; 2], IVec2); 4] = [
-    ([Key::ArrowUp, Key::W], IVec2::Y),
-    ([Key::ArrowDown, Key::S], IVec2::NEG_Y),
-    ([Key::ArrowLeft, Key::A], IVec2::NEG_X),
-    ([Key::ArrowRight, Key::D], IVec2::X),
-];
 
 /// It goes with its level, and the next one gets a new hero.
 #[derive(Component)]
 pub struct Hero {
     walker: Walker,
-    /// The tiles still to be walked to, the next one last.
-    way: Vec<IVec2>,
-    /// Presses that have not had their step yet.
-    taps: VecDeque<IVec2>,
-    /// The time of the last.
-    tapped_at: f64,
     /// Seconds until the next step.
     rest: f32,
 }
@@ -48,9 +32,9 @@ pub struct Hero {
 type Figured = (
     Entity,
     &'static mut Hero,
-    &'static mut Transform,
-    &'static mut DungeonFigure,
-    &'static mut Sprite,
+    (&'static mut OnTile, &'static mut Glide, &'static Transform),
+    &'static mut StepKeys,
+    (&'static mut DungeonFigure, &'static mut Sprite),
 );
 
 #[derive(SystemParam)]
@@ -114,7 +98,8 @@ impl Walk<'_, '_> {
         let Some(level) = levels.get(root) else {
             return;
         };
-        let Ok((_, mut hero, mut transform, mut figure, mut sprite)) = self.heroes.single_mut()
+        let Ok((_, mut hero, (mut tile, mut glide, transform), mut keys, looks)) =
+            self.heroes.single_mut()
         else {
             self.commands.spawn(new_hero(level));
             return;
@@ -126,23 +111,20 @@ impl Walk<'_, '_> {
         {
             fog.enabled = *self.has_fog;
         }
-        let seconds = self.time.delta_secs();
-        let (from, to) = (
-            transform.translation.truncate(),
-            level.tile_to_world(hero.walker.pos),
-        );
-        let at = from.lerp(to, (seconds / hero.rest.max(f32::EPSILON)).min(1.0));
-        transform.translation = at.extend(1.0);
-        view.centre_on(at, canvas.rect);
-
-        let clicked = canvas.interact_pointer_pos().filter(|_| canvas.clicked());
-        if let Some(target) = clicked.and_then(|at| level.world_to_tile(view.to_world(at))) {
-            hero.way = hero.walker.way_to(&level, target).unwrap_or_default();
+        view.centre_on(transform.translation.truncate(), canvas.rect);
+        if let Some(at) = canvas.interact_pointer_pos().filter(|_| canvas.clicked()) {
+            let costs = level.costs_with_keys(&hero.walker.keys);
+            keys.follow(level.way_towards(tile.0, view.to_world(at), costs));
         }
-        hero.rest = (hero.rest - seconds).max(0.0);
-        let Some(direction) = hero.next_direction(ui) else {
+        hero.rest -= self.time.delta_secs();
+        if is_typing(ui) {
+            return keys.clear();
+        }
+        let step = (hero.rest <= 0.0).then(|| keys.next_step(tile.0, |pos| level.is_walkable(pos)));
+        let Some(direction) = step.flatten().filter(|&step| step != IVec2::ZERO) else {
             return;
         };
+        let (mut figure, mut sprite) = looks;
         let ahead = hero.walker.pos + direction;
         let stride = hero.walker.step(&level, direction);
         sprite.flip_x = direction.x < 0;
@@ -156,6 +138,7 @@ impl Walk<'_, '_> {
         match stride {
             Stride::Taken(cost) => {
                 hero.rest *= f32::from(cost.min(MAX_SLOWING));
+                (tile.0, glide.seconds) = (ahead, hero.rest);
                 if ahead == level.goal() {
                     let steps = counted(hero.walker.steps as usize, "step");
                     document.tell(Notice::Done(format!("Reached the goal in {steps}")));
@@ -173,52 +156,8 @@ impl Walk<'_, '_> {
                 "This gate needs key {}",
                 letter(lock)
             ))),
-            Stride::Blocked => hero.way.clear(),
+            Stride::Blocked => {}
         }
-    }
-}
-
-impl Hero {
-    /// `None` while it rests. A tap is never lost, however short it is.
-    fn next_direction(&mut self, ui: &Ui) -> Option<IVec2> {
-        let direction = |key| {
-            DIRECTIONS
-                .iter()
-                .find(|it| it.0.contains(&key))
-                .map(|it| it.1)
-        };
-        let mut held = None;
-        if !is_typing(ui) {
-            ui.input(|input| {
-                for event in &input.events {
-                    if let &egui::Event::Key {
-                        key,
-                        pressed: true,
-                        repeat: false,
-                        modifiers: Modifiers::NONE,
-                        ..
-                    } = event
-                    {
-                        self.taps.extend(direction(key));
-                        self.tapped_at = input.time;
-                    }
-                }
-                let is_held =
-                    input.modifiers.is_none() && input.time - self.tapped_at > TAP_SECONDS;
-                let down = input.keys_down.iter().filter(|_| is_held);
-                held = down
-                    .filter_map(|&key| direction(key))
-                    .max_by_key(|it| it.to_array());
-            });
-        }
-        if self.rest > 0.0 {
-            return None;
-        }
-        if let Some(direction) = self.taps.pop_front().or(held) {
-            self.way.clear();
-            return Some(direction);
-        }
-        self.way.pop().map(|next| next - self.walker.pos)
     }
 }
 
@@ -226,14 +165,14 @@ fn new_hero(level: Level) -> impl Bundle {
     (
         Hero {
             walker: Walker::new(&level),
-            way: Vec::new(),
-            taps: default(),
-            tapped_at: 0.0,
+
             rest: 0.0,
         },
         DungeonFigure::new(Figure::HeroDown),
         DungeonViewer { radius: SIGHT },
-        Transform::from_translation(level.tile_to_world(level.start()).extend(1.0)),
+        OnTile(level.start()),
+        StepKeys::default(),
+        Transform::from_xyz(0.0, 0.0, 1.0),
         InDungeon(level.root()),
     )
 }

@@ -297,6 +297,8 @@ fn the_studio_walks_through_a_lock_to_the_next_floor() {
             [_, 1] => "Up",
             _ => "Down",
         });
+        // Only a few presses may wait their turn.
+        studio.window.xdotool(&["sleep", "0.4"]);
     }
     studio.see("the news of the goal", [140, 220, 150]);
     studio.press("ctrl+e");

@@ -34,20 +34,9 @@ async function open(file) {
   }
 }
 
-/** @param {KeyboardEvent} event */
-function sortKeys(event) {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
-  // A keyboard without Latin letters goes by the places of its keys.
-  const key = (/^[ -~]$/.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
-  // Only a key press that the program has not swallowed becomes a `paste` event.
-  if (key === "v") event.stopImmediatePropagation();
-  if (["s", "e", "o"].includes(key)) event.preventDefault();
-}
-
 /** @param {number} limit the size of the largest file worth reading */
 export function listen(limit) {
   maxFileBytes = limit;
-  addEventListener("keydown", sortKeys, { capture: true });
   addEventListener("paste", ({ clipboardData }) => {
     const text = clipboardData?.getData("text/plain");
     if (text) pasted.push(text);

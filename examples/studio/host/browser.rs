@@ -1,13 +1,17 @@
 //! The browser's side of the host. `web/page/studio.js` does the talking.
 
 use bevy::prelude::*;
-use bevy_dungeon_gen::prelude::dungeon_gen::format::MAX_RECIPE_BYTES;
+use bevy_dungeon_gen::prelude::{dungeon_gen::format::MAX_RECIPE_BYTES, *};
 use bevy_egui::egui;
+use clap::{Parser, builder::PossibleValuesParser};
 use wasm_bindgen::prelude::*;
 
-use crate::model::{
-    trials::{Job, Trial},
-    work::Work,
+use crate::{
+    launch,
+    model::{
+        trials::{Job, Trial},
+        work::Work,
+    },
 };
 
 #[wasm_bindgen(module = "/web/page/studio.js")]
@@ -39,14 +43,27 @@ extern "C" {
     fn post_trial(trial: &str);
 }
 
+/// The parameters that can be wrong. The page offers to go on without such a one.
+#[derive(Parser)]
+struct Address {
+    #[arg(long, value_parser = PossibleValuesParser::new(Recipe::PRESETS))]
+    preset: Option<String>,
+    /// A floor is a number, and the top one is 0
+    #[arg(long)]
+    floor: Option<u32>,
+    #[arg(long)]
+    theme: Option<Theme>,
+}
+
 #[derive(Resource)]
 pub struct Host;
 
 impl Host {
-    pub const HAS_LINKS: bool = true;
+    pub const IS_BROWSER: bool = true;
 
     /// Also gives the work that the address asks for, if any.
     pub fn start() -> (Self, Result<Option<Work>, String>) {
+        launch::options::<Address>();
         listen(MAX_RECIPE_BYTES);
         let address = web_sys::window().and_then(|window| window.location().href().ok());
         (Self, follow(&address.unwrap_or_default()))
@@ -54,7 +71,7 @@ impl Host {
 
     /// The seed of new work, short enough to read out.
     pub fn first_seed() -> u64 {
-        crate::launch::random_seed()
+        launch::random_seed()
     }
 
     pub fn choose_file(&mut self) {

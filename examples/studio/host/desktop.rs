@@ -55,7 +55,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub const HAS_LINKS: bool = false;
+    pub const IS_BROWSER: bool = false;
 
     /// Also gives the work that the command line asks for, if any.
     pub fn start() -> (Self, Result<Option<Work>, String>) {

@@ -51,13 +51,4 @@ impl Walker {
         self.keys.extend(key.filter(|key| !self.keys.contains(key)));
         Stride::Taken(map.terrain_at(to).map_or(1, |kind| kind.cost))
     }
-
-    /// The tiles up to `target`, the nearest last. That may be a gate or a secret door to try.
-    pub fn way_to(&self, map: &Map, target: IVec2) -> Option<Vec<IVec2>> {
-        let is_open =
-            |pos, tile: Tile| self.can_enter(map, pos) || pos == target && tile.is_walkable();
-        let mut finder = Pathfinder::default();
-        let path = finder.path(map, self.pos, target, is_open)?;
-        Some(path[1..].iter().rev().copied().collect())
-    }
 }
