@@ -208,3 +208,11 @@ test("seeds are tried in a worker, while the page goes on", async (context) => {
     return page.url().includes("seed=12&");
   });
 });
+
+test("a link with a wrong preset goes on without it", async (context) => {
+  const { page } = await open(context, "studio/?seed=7&preset=<b>cove</b>");
+  await page.getByText("preset=<b>cove</b>").waitFor();
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button").click()]);
+  await started(page);
+  assert.match(page.url(), /seed=7&.*#recipe=/);
+});

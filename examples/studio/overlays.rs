@@ -238,7 +238,12 @@ impl Survey {
         let mut text = format!("({}, {})  {ground}", pos.x, pos.y);
         if let (Some(steps), Some(region)) = (self.from_start.get(pos), self.regions.at(pos)) {
             let query::Region { kind, area, .. } = self.regions[region];
-            text += &format!("  ·  {steps} steps from the start  ·  {kind:?} of {area} tiles");
+            let kind = match kind {
+                RegionKind::Room(_) => "room",
+                RegionKind::Corridor => "corridor",
+                RegionKind::Chamber => "chamber",
+            };
+            text += &format!("  ·  {steps} steps from the start  ·  {kind} of {area} tiles");
         }
         if let Some(spawn) = map.spawns().iter().find(|spawn| spawn.pos == pos) {
             text += &format!("  ·  {}", spawn.tag);
