@@ -25,6 +25,10 @@ use destination::Destination;
 use failure::Failure;
 use output::{Level, Output};
 
+/// The system's gives each large map's memory back, and then takes as long to get it again as a maze takes to make.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Make(args) => make::run(&args),
