@@ -103,7 +103,7 @@ fn zooms() {
         ("furnished, with fog", furnished(1536), true),
     ] {
         let mut usual = None;
-        for pixels in [16.0, 32.0, 10.5, 10.0, 5.0, 4.2, 3.0, 1.0, 0.3] {
+        for pixels in [16.0, 32.0, 11.7, 11.0, 5.0, 4.2, 3.0, 1.0, 0.3] {
             let Costs { idle, extra, .. } = match has_fog {
                 true => plugin(recipe.clone(), DungeonFog::default(), 16.0 / pixels),
                 false => plugin(recipe.clone(), (), 16.0 / pixels),

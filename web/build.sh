@@ -29,9 +29,11 @@ version=${version##*@}
 [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
   fail "wasm-bindgen $version is needed; run: cargo install --locked wasm-bindgen-cli@$version"
 
-# Always the same features, so that the examples share one build of Bevy.
+# Always the same features, so that the examples share one build of Bevy. Registering types
+# statically, with no list of them, keeps out the reflection code of those that nobody registers.
 cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" --target "$target" \
-  --profile web --package dungeon_gen_examples --features studio "${examples[@]/#/--example=}"
+  --profile web --package dungeon_gen_examples --features studio,bevy/reflect_auto_register_static \
+  "${examples[@]/#/--example=}"
 
 for example in "${examples[@]}"; do
   wasm-bindgen --target web --no-typescript --remove-name-section --out-name app \

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use bevy::{
     platform::collections::HashMap,
     prelude::*,
-    tasks::{Task, futures::check_ready},
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use dungeon_gen::{Highlight, Playback, TileRect};
 
@@ -167,7 +167,15 @@ fn restart(
 fn stop(removed: On<Remove, DungeonReplay>, mut commands: Commands) {
     commands
         .entity(removed.entity)
-        .try_remove::<(DungeonPlayback, Recorded, Recording)>();
+        .queue_silenced(|mut root: EntityWorldMut| {
+            // Giving a huge recording's memory back takes several frames.
+            let playback = root
+                .remove::<(Recorded, Recording)>()
+                .take::<DungeonPlayback>();
+            AsyncComputeTaskPool::get()
+                .spawn(async { drop(playback) })
+                .detach();
+        });
 }
 
 fn advance(

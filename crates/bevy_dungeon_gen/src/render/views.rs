@@ -9,8 +9,8 @@ use crate::space::{CameraViews, DungeonStreaming, Grid, SECTOR, sectors_in, tile
 /// A camera that moves gets tiles this far ahead, a sector a frame, so that no frame has a whole row of them to paint.
 const LOOK_AHEAD: i32 = 12;
 
-/// A view that may touch more sectors than a screen of 1920x1080 does at 16 pixels a tile gets a panorama.
-const MAX_SECTORS: u64 = 20;
+/// A view that may touch more sectors gets a panorama. As many are in the largest map that is one tilemap by default.
+const MAX_SECTORS: u64 = 16;
 /// What WebGL2 guarantees for a texture, less a panorama's slack.
 const MAX_PANORAMA_SIDE: i32 = 1920;
 
