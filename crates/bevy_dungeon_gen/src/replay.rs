@@ -5,7 +5,7 @@ use std::ops::Deref;
 use bevy::{
     platform::collections::HashMap,
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+    tasks::{AsyncComputeTaskPool, Task, TaskPool, futures::check_ready},
 };
 use dungeon_gen::{Highlight, Playback, TileRect};
 
@@ -172,7 +172,7 @@ fn stop(removed: On<Remove, DungeonReplay>, mut commands: Commands) {
             let playback = root
                 .remove::<(Recorded, Recording)>()
                 .take::<DungeonPlayback>();
-            AsyncComputeTaskPool::get()
+            AsyncComputeTaskPool::get_or_init(TaskPool::new)
                 .spawn(async { drop(playback) })
                 .detach();
         });

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes docs/images/crawler.gif and docs/images/roguelite.png by playing both games on a display of
+# Remakes crawler.gif, roguelite.png and studio.png in docs/images, by using the examples on a display of
 # its own. Needs Xvfb, a Vulkan driver, xdotool and ImageMagick.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 if [[ ${1:-} != --on-display ]]; then
   cargo build --quiet --example crawler --example roguelite
   exec xvfb-run --auto-servernum --server-args="-noreset -screen 0 1280x720x24" \
-    scripts/crawler-pictures.sh --on-display
+    scripts/window-pictures.sh --on-display
 fi
 
 examples=${CARGO_TARGET_DIR:-target}/debug/examples
@@ -88,3 +88,13 @@ xdotool keyup w keydown space
 sleep 0.4
 import -silent -window "$window" -strip docs/images/roguelite.png
 xdotool keyup space
+
+# The studio, with the arena's plan open and a room chosen. It needs a build of Bevy of its own, so it comes last.
+cargo build --quiet --features studio --example studio
+launch 1280 720 studio --preset arena --seed 5 --recent "$work/recent"
+xdotool windowmove "$window" 0 0 sleep 3
+for at in 25,160 75,188 243,193; do
+  xdotool mousemove "${at%,*}" "${at#*,}" sleep 0.5 click 1 sleep 1
+done
+xdotool mousemove 1150 17 sleep 2
+import -silent -window "$window" -strip png24:docs/images/studio.png
