@@ -86,18 +86,21 @@ impl Doors {
                 ))
             });
         }
-        let (as_hung, changes) = (draft.grid.clone(), draft.promises.changes());
-        draft.promises.finish_with(move |draft| {
-            if draft.tunnel_width > 1 {
-                take_down_useless(draft, None);
-            } else if draft.promises.changes() != changes
-                && as_hung.numbering() == draft.numbering()
-            {
-                take_down_useless(draft, Some(&as_hung));
-            }
-        });
+        mind_doors(draft);
         Ok(())
     }
+}
+
+/// Has those of the doors so far that later steps spoil taken down in the end.
+pub(crate) fn mind_doors(draft: &mut Draft) {
+    let (as_hung, changes) = (draft.grid.clone(), draft.promises.changes());
+    draft.promises.finish_with(move |draft| {
+        if draft.tunnel_width > 1 {
+            take_down_useless(draft, None);
+        } else if draft.promises.changes() != changes && as_hung.numbering() == draft.numbering() {
+            take_down_useless(draft, Some(&as_hung));
+        }
+    });
 }
 
 /// The free floor just outside rooms, by the direction in which it leads in.

@@ -12,6 +12,7 @@ mod tag_rooms;
 mod vaults;
 
 pub use doors::Doors;
+pub(super) use doors::mind_doors;
 pub use ends::{End, Ends};
 pub use furniture::{Fit, Furniture};
 pub use locks::Locks;

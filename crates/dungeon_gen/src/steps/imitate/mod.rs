@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use patterns::Patterns;
 
-use super::{common::read_marked, contract::Contract};
+use super::{common::read_marked, contract::Contract, furnish::mind_doors};
 use crate::{
     draft::Draft,
     drawing::{Drawn, Fault, Legend, Symbol},
@@ -158,6 +158,10 @@ impl Imitate {
             .map_err(|fault| fault.blame("the drawing"))?;
         let patterns = Patterns::of(&drawn, self)?;
         draft.require_size(self.pattern + 2)?;
-        tries::imitate(&patterns, &drawn, draft, rng)
+        tries::imitate(&patterns, &drawn, draft, rng)?;
+        if patterns.looks.iter().any(|look| look.tile == Tile::Door) {
+            mind_doors(draft);
+        }
+        Ok(())
     }
 }
