@@ -265,3 +265,13 @@ fn a_start_with_a_choice_of_rooms_and_seals_after_locks_work_on_every_seed() {
         }
     }
 }
+
+#[test]
+fn solid_things_do_not_push_each_other_out_of_range() {
+    let recipe = recipe(
+        "noise, smooth, connect, spawns(amount: count(12), spacing: 0, max_distance: 8, solid: true)",
+    );
+    for seed in 0..40 {
+        assert_eq!(judge(&recipe.generate(seed).unwrap(), &recipe), Ok(()));
+    }
+}

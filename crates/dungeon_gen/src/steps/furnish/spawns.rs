@@ -196,9 +196,13 @@ impl Spawns {
             "its `{:.64}` points in their places and at their distances",
             tags.first().map_or(&*self.tag, |it| it.1)
         );
-        draft.promises.kept(what, move |draft| {
-            step.holds(draft, ground, &draft.spawns[points.clone()])
-        });
+        let holds = move |draft: &Draft| step.holds(draft, ground, &draft.spawns[points.clone()]);
+        // Solid things may lengthen the walk to one another.
+        if self.solid && self.max_distance.is_some() {
+            draft.promises.owed(what, holds);
+        } else {
+            draft.promises.kept(what, holds);
+        }
         Ok(())
     }
 
