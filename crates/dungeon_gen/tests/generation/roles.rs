@@ -275,3 +275,12 @@ fn solid_things_do_not_push_each_other_out_of_range() {
         assert_eq!(judge(&recipe.generate(seed).unwrap(), &recipe), Ok(()));
     }
 }
+
+#[test]
+fn the_locks_of_an_area_never_make_a_secret_door_needed() {
+    let recipe = recipe("area(size: (13, 11), steps: [quest])").with_size(16, 14);
+    match recipe.generate(48072250040025) {
+        Ok(map) => assert_eq!(judge(&map, &recipe), Ok(())),
+        Err(error) => assert!(error.to_string().contains("no secret door"), "{error}"),
+    }
+}

@@ -7,6 +7,7 @@ use crate::{
     draft::Draft,
     error::StepError,
     grid::{Bits, Junctions, Tile},
+    level::check::can_be_won_without_secrets,
     rng::Rng,
     search::Flood,
     steps::{
@@ -144,6 +145,13 @@ impl Ends {
             draft
                 .promises
                 .kept(what, move |draft| ends.are_farthest(draft, earlier_spawns));
+        }
+        // The locks of an `area` were placed with other ends in mind.
+        if *self == Self::FARTHEST && !draft.locks.is_empty() {
+            draft.promise(
+                "a way to its goal that needs no secret door",
+                can_be_won_without_secrets,
+            );
         }
         let (start, goal) = found.map_err(|error| draft.bad_luck(error))?;
         // The longest walk may end in a doorway.
