@@ -5,12 +5,14 @@ use std::ops::Deref;
 use bevy::{
     platform::collections::HashMap,
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, TaskPool, futures::check_ready},
+    tasks::{Task, futures::check_ready},
 };
 use dungeon_gen::{Highlight, Playback, TileRect};
 
 use crate::{
-    level::{DungeonError, DungeonMap, LevelOpened, Machine, Recorded, announce, fail},
+    level::{
+        DungeonError, DungeonMap, LevelOpened, Machine, Recorded, announce, fail, in_background,
+    },
     schedule::Generating,
     space::{Repaint, tile_count},
 };
@@ -172,9 +174,7 @@ fn stop(removed: On<Remove, DungeonReplay>, mut commands: Commands) {
             let playback = root
                 .remove::<(Recorded, Recording)>()
                 .take::<DungeonPlayback>();
-            AsyncComputeTaskPool::get_or_init(TaskPool::new)
-                .spawn(async { drop(playback) })
-                .detach();
+            in_background(|| drop(playback)).detach();
         });
 }
 

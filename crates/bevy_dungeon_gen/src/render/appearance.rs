@@ -84,6 +84,7 @@ pub(super) struct FlatColors<'a> {
     appearance: &'a Appearance<'a>,
     /// By terrain and tile, as they are met: plain, and as where nobody has been.
     palette: Vec<[Option<[[u8; 4]; 2]>; 16]>,
+    has_terrain: bool,
 }
 
 impl<'a> FlatColors<'a> {
@@ -91,11 +92,12 @@ impl<'a> FlatColors<'a> {
         Self {
             appearance,
             palette: vec![[None; 16]; appearance.layout.terrains().len() + 1],
+            has_terrain: !appearance.layout.terrains().is_empty(),
         }
     }
 
     #[inline(always)]
-    fn both(&mut self, pos: IVec2, tile: Tile, has_terrain: bool) -> [[u8; 4]; 2] {
+    fn both(&mut self, pos: IVec2, tile: Tile) -> [[u8; 4]; 2] {
         let Appearance {
             art,
             layout,
@@ -103,7 +105,7 @@ impl<'a> FlatColors<'a> {
             playback,
             ..
         } = self.appearance;
-        let terrain = if has_terrain {
+        let terrain = if self.has_terrain {
             layout.terrain_number_at(pos)
         } else {
             None
@@ -122,14 +124,14 @@ impl<'a> FlatColors<'a> {
 
     /// Where nobody has been, and nothing is highlighted.
     #[inline(always)]
-    pub fn usual(&mut self, pos: IVec2, tile: Tile, has_terrain: bool) -> [u8; 4] {
-        self.both(pos, tile, has_terrain)[1]
+    pub fn usual(&mut self, pos: IVec2, tile: Tile) -> [u8; 4] {
+        self.both(pos, tile)[1]
     }
 
     pub fn tinted(&mut self, pos: IVec2, srgb: &mut impl FnMut(Color) -> Vec4) -> [u8; 4] {
         let tint = srgb(self.appearance.tint(pos).unwrap_or(Color::WHITE));
         let tile = self.appearance.layout.get(pos).unwrap_or_default();
-        dimmed(self.both(pos, tile, true)[0], tint)
+        dimmed(self.both(pos, tile)[0], tint)
     }
 }
 

@@ -67,7 +67,7 @@ impl Overview {
             .as_chunks_mut();
         let place = |pixel: IVec2| pixel.y as usize * width + pixel.x as usize;
         let (layout, mut colors) = (appearance.layout, FlatColors::new(appearance));
-        let (corner, has_terrain) = (layout.bounds().min, !layout.terrains().is_empty());
+        let corner = layout.bounds().min;
         for y in pixels.min.y..pixels.max.y {
             let first = pixels.min.with_y(y);
             // In an endless world the first may lie just off the window.
@@ -81,7 +81,7 @@ impl Overview {
                     .get((pos.x - corner.x) as usize)
                     .copied()
                     .unwrap_or_default();
-                *pixel = colors.usual(pos, tile, has_terrain);
+                *pixel = colors.usual(pos, tile);
                 pos.x += self.stride;
             }
         }

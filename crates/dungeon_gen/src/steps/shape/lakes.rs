@@ -8,7 +8,7 @@ use crate::{
     grid::{Tile, TileRect},
     rng::Rng,
     steps::{
-        common::{Amount, Shape, is_last_way_to_solid, size_range},
+        common::{Amount, Shape, is_at_door, is_last_way_to_solid, size_range},
         contract::Contract,
     },
 };
@@ -118,13 +118,9 @@ fn is_shore(draft: &Draft, cell: usize) -> bool {
 
 /// Turns `cell` to water if that does no harm, and says whether it did.
 fn flood(draft: &mut Draft, cell: usize, kind: Kind, spare_floor: &mut usize) -> bool {
-    let by_door = draft
-        .sides(cell)
-        .iter()
-        .any(|&side| draft[side].is_door() || draft[side] == Tile::Secret);
     let is_walkable = |cell: usize| draft[cell].is_walkable();
     match draft[cell] {
-        _ if by_door => return false,
+        _ if is_at_door(draft, cell) => return false,
         Tile::Wall => {}
         // A lake in a widened map must not pinch the ways, so it takes only wall.
         Tile::Floor if *spare_floor > 0 && draft.tunnel_width == 1 => {
