@@ -248,8 +248,8 @@ pub enum Highlight {
     SearchTo,
 }
 
-/// One frame of a [`Replay`]. It dereferences to a [`Layout`] with that frame's tiles, and the
-/// features of the steps that are over.
+/// One frame of a [`Replay`]. It dereferences to a [`Layout`] with that frame's tiles and
+/// terrain, and the other features of the steps that are over.
 #[derive(Clone, Debug)]
 pub struct Playback {
     replay: Replay,
@@ -319,17 +319,20 @@ impl Playback {
             self.layout.locks.clone_from(&features.locks);
             recording.spawns[..features.spawns].clone_into(&mut self.layout.spawns);
             self.layout.list_solids();
-            let terrain = features.terrain.as_deref();
-            if self.layout.terrain.as_deref() != terrain {
-                let old =
-                    std::mem::replace(&mut self.layout.terrain, terrain.cloned().map(Box::new));
-                let number = |layer: Option<&TerrainLayer>, cell: usize| {
-                    layer.map_or(0, |it| it.cells[cell])
-                };
-                let cells = (0..self.layout.cell_count())
-                    .filter(|&cell| number(old.as_deref(), cell) != number(terrain, cell));
-                cells.for_each(|cell| changed(self.layout.pos(cell)));
-            }
+        }
+        // Terrain shows only on its base tile, so lava comes as it is poured, and never as water.
+        let [before, now] = [self.frame, frame].map(|frame| {
+            let stage = &recording.stages[self.stages_over_by(frame)];
+            stage.features.terrain.as_ref().filter(|_| frame > 0)
+        });
+        if before.map(Arc::as_ptr) != now.map(Arc::as_ptr) {
+            let number = |layer: Option<&Arc<TerrainLayer>>, cell: usize| {
+                layer.map_or(0, |it| it.cells[cell])
+            };
+            let cells = (0..self.layout.cell_count())
+                .filter(|&cell| number(before, cell) != number(now, cell));
+            cells.for_each(|cell| changed(self.layout.pos(cell)));
+            self.layout.terrain = now.map(|layer| Box::new(TerrainLayer::clone(layer)));
         }
         self.frame = frame;
         true

@@ -2,7 +2,7 @@
 
 use dungeon_gen::{
     Highlight, IVec2, Layout, Playback, Recipe, Tile,
-    steps::{Locks, Spawns, Vaults, Widen},
+    steps::{Lakes, Locks, Spawns, Vaults, Widen},
 };
 
 use crate::{
@@ -89,6 +89,28 @@ fn a_replay_runs_from_rock_to_the_same_map_and_back() {
             playback.seek(0, |_| {});
             assert!(*playback == rock, "{name}");
         }
+    }
+}
+
+#[test]
+fn lava_is_never_shown_as_water() {
+    let lakes = Lakes {
+        kind: Some("lava".into()),
+        ..Lakes::default()
+    };
+    for recipe in [Recipe::arena(), Recipe::cave().with_step(lakes)] {
+        let mut flooded = 0;
+        for (map, replay) in (0..6).map(|seed| recipe.record(seed, 0).unwrap()) {
+            let mut playback = replay.play();
+            for frame in 0..replay.frame_count() {
+                playback.seek(frame, |_| {});
+                for (pos, _) in playback.tiles().filter(|it| it.1 == Tile::Water) {
+                    assert_eq!(playback.terrain_at(pos), map.terrain_at(pos), "{frame}");
+                    flooded += usize::from(map.terrain_at(pos).is_some());
+                }
+            }
+        }
+        assert!(flooded > 0);
     }
 }
 
