@@ -90,6 +90,10 @@ impl Job {
                 stairs,
                 recipe,
             } => {
+                let stairs = match plan.is_endless {
+                    true => stairs,
+                    false => binding_stairs(&plan.floors, seed, floor, stairs),
+                };
                 let (map, playback) = if plan.is_endless {
                     (window(&recipe)?, None)
                 } else if self.records {
@@ -140,6 +144,22 @@ impl Job {
             playback,
             world,
         })
+    }
+}
+
+/// `stairs` without those below, if the floor below would begin there anyway. A floor is then the same
+/// whether it is first reached from above or from below.
+fn binding_stairs(floors: &Floors, seed: u64, floor: u32, stairs: Stairs) -> Stairs {
+    let from_above =
+        |floor, above| floors.generate_between(seed, floor, Stairs { above, below: None });
+    let is_usual = |&below: &IVec2| {
+        let next =
+            from_above(floor, stairs.above).and_then(|it| from_above(floor + 1, Some(it.goal())));
+        next.is_ok_and(|next| next.start() == below)
+    };
+    Stairs {
+        below: stairs.below.filter(|below| !is_usual(below)),
+        ..stairs
     }
 }
 

@@ -55,6 +55,36 @@ fn climbing_never_strands_the_player_behind_a_gate() {
 }
 
 #[test]
+fn a_floor_is_the_same_from_above_and_from_below() {
+    let pinned = Recipe::rooms().with_ends(steps::Ends {
+        start: steps::End::At(IVec2::new(10, 10)),
+        ..default()
+    });
+    let mut game = Game::empty(());
+    for (own, next) in [
+        (Recipe::cave(), Recipe::cave()),
+        (Recipe::cave(), Recipe::keep()),
+        (Recipe::cave(), pinned.clone()),
+        (pinned.clone(), pinned),
+    ] {
+        let floors = dungeon_gen::Floors::new(own.clone()).with(2.., next.clone());
+        for seed in 0..12 {
+            let dungeon = Dungeon::new(own.clone()).with_seed(seed).with_floor(2);
+            game.set((
+                dungeon,
+                DungeonFloors::default().with_recipe(2.., next.clone()),
+            ));
+            game.next_level();
+            game.ascend();
+            assert!(
+                game.map() == floors.generate(seed, 1).unwrap(),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_journey_can_end_anywhere_and_opens_only_the_gates_behind_the_player() {
     let mut game = Game::new((
         maze(21, 11),
