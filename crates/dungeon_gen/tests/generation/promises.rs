@@ -63,6 +63,18 @@ impl Judge<'_> {
         ["plan", "quest"].contains(&self.recipe.steps[0].name())
     }
 
+    /// Whether `pos` lies in an area that a plan has filled.
+    fn in_planned_area(&self, pos: IVec2) -> bool {
+        self.recipe.steps.iter().any(|step| match step {
+            Step::Area(area) if ["plan", "quest"].contains(&area.steps[0].name()) => {
+                let size = area.size.as_ivec2();
+                let centred = (self.map.size().as_ivec2() - size) / 2;
+                TileRect::new(area.at.unwrap_or(centred), size).contains(pos)
+            }
+            _ => false,
+        })
+    }
+
     /// Each can be walked up to, and stands at no door.
     fn solids(&self, tag: &str) -> Verdict {
         let map = self.map;
@@ -205,7 +217,8 @@ impl Judge<'_> {
                 .iter()
                 .any(|(pos, steps)| *steps < 8 && lock.gate.contains(pos));
             // A plan says itself where its keys are.
-            require(!is_near || !has_room || self.is_planned(), || {
+            let is_planned = self.is_planned() || self.in_planned_area(lock.key);
+            require(!is_near || !has_room || is_planned, || {
                 "key distance".into()
             })
         })
