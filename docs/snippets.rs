@@ -1,5 +1,16 @@
 //! Makes `cargo test` compile the Rust blocks of the manual.
 
+/// Its recipe gives a level on every seed.
+///
+/// ```
+/// let readme = std::fs::read_to_string("README.md").unwrap();
+/// let ron = readme.split("```").find_map(|block| block.strip_prefix("ron")).unwrap();
+/// let recipe = dungeon_gen::Recipe::from_ron(ron).unwrap();
+/// for seed in 0..100 {
+///     assert_eq!(recipe.generate(seed).unwrap().rooms().len(), 6);
+/// }
+/// ```
+///
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}

@@ -350,6 +350,14 @@ mod painting {
     }
 
     #[test]
+    fn a_marker_may_take_the_letter_of_an_end() {
+        let mut step = vault_step("#+#\n#S#\n###");
+        let sketch = Sketch::of(&mut step, 0).unwrap();
+        sketch.markers.insert('S', "statue".into());
+        assert_eq!(['S', 'G'].map(|it| sketch.is_single(it)), [false, true]);
+    }
+
+    #[test]
     fn what_is_painted_is_in_the_level() {
         let mut step = vault_step("\n    #+#\n    #$#\n    ###\n");
         let mut sketch = Sketch::of(&mut step, 0).unwrap();

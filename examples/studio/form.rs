@@ -1,12 +1,12 @@
 //! A row for each parameter of a step. Names, help and choices come from reflection, so a new step
-//! needs no code here.
+//! needs code here only for a new type of parameter.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::{
     prelude::*,
     reflect::{
-        TypeRegistry, Typed,
+        Typed,
         enums::{DynamicEnum, DynamicVariant, Enum, VariantType},
         structs::Struct,
     },
@@ -17,7 +17,6 @@ use bevy_dungeon_gen::prelude::{
     *,
 };
 use bevy_egui::egui::{self, Ui};
-use bevy_inspector_egui::reflect_inspector::{Context, InspectorUi};
 
 use crate::{
     art::Art,
@@ -49,7 +48,6 @@ pub struct Kit<'a> {
     /// The map's.
     pub size: UVec2,
     pub art: &'a Art,
-    pub types: &'a TypeRegistry,
 }
 
 /// The parameters of `step`, if it has any.
@@ -131,11 +129,7 @@ impl Kit<'_> {
         }
         match value.reflect_mut().as_enum() {
             Ok(choice) if is_plain(choice) => variants(ui, choice),
-            _ => {
-                let mut context = Context::default();
-                InspectorUi::new_no_short_circuit(self.types, &mut context)
-                    .ui_for_reflect(value, ui);
-            }
+            _ => _ = ui.weak("Set this in the recipe's file"),
         }
         Some(())
     }

@@ -28,7 +28,6 @@ mod widgets;
 use bevy::prelude::*;
 use bevy_dungeon_gen::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
-use bevy_inspector_egui::DefaultInspectorConfigPlugin;
 
 use crate::{
     art::Art, document::Document, editor::Editor, files::Files, form::Kit, host::Host,
@@ -43,8 +42,7 @@ fn main() -> AppExit {
     let (host, asked) = Host::start();
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(launch::window("dungeon_gen studio")))
-        .add_plugins((DungeonGenPlugin, EguiPlugin::default()))
-        .add_plugins(DefaultInspectorConfigPlugin);
+        .add_plugins((DungeonGenPlugin, EguiPlugin::default()));
 
     let document = keeper::resume(&host, asked);
     app.world_mut().spawn(document.work.dungeon());
@@ -64,7 +62,6 @@ fn show(
     (mut files, mut editor, mut art): (Local<Files>, Local<Editor>, Local<Art>),
     mut stage: Stage,
     dungeon: Single<&Dungeon>,
-    types: Res<AppTypeRegistry>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     widgets::set_style(context);
@@ -83,7 +80,6 @@ fn show(
         rooms_on_show: document.rooms_on_show.clone(),
         size: document.work.recipe.size,
         art: &art,
-        types: &types.read(),
     };
     editor.show(ui, &mut document, &kit);
     stage.show(ui, &mut document);

@@ -165,7 +165,6 @@ fn new_hero(level: Level) -> impl Bundle {
     (
         Hero {
             walker: Walker::new(&level),
-
             rest: 0.0,
         },
         DungeonFigure::new(Figure::HeroDown),

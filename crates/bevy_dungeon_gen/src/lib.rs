@@ -125,8 +125,9 @@ pub use fog::{DungeonFog, DungeonViewer, Fogged, MinimapMark, Sight};
 pub use level::{
     Arrival, Dungeon, DungeonEdited, DungeonEndless, DungeonError, DungeonFailed, DungeonFloors,
     DungeonForgotten, DungeonLeaving, DungeonMap, DungeonMoved, DungeonReady, DungeonRecipe,
-    DungeonShifted, DungeonTheme, Dungeons, Explored, Level, Regenerate, RegenerateOnKey, Restart,
-    SaveDue, SaveError, SaveFailed, SaveSlot, SaveStorage, SavedRun, TilesetError, Travel,
+    DungeonShifted, DungeonTheme, Dungeons, Explored, FileStorage, Level, Regenerate,
+    RegenerateOnKey, Restart, SaveDue, SaveError, SaveFailed, SaveSlot, SaveStorage, SavedRun,
+    TilesetError, Travel,
 };
 pub use plugin::DungeonGenPlugin;
 pub use recipe_file::{RecipeAsset, RegisterDungeonStep, RoomsAsset};
@@ -155,12 +156,12 @@ pub mod prelude {
         DungeonForgotten, DungeonGenPlugin, DungeonGoal, DungeonKey, DungeonLeaving, DungeonLock,
         DungeonMap, DungeonMoved, DungeonPlayback, DungeonReady, DungeonRecipe, DungeonReplay,
         DungeonRoom, DungeonShifted, DungeonSpawn, DungeonStart, DungeonStreaming, DungeonSystems,
-        DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons, Explored, Fogged,
-        Glide, InDungeon, Level, MinimapMark, OnTile, RecipeAsset, Regenerate, RegenerateOnKey,
-        RegisterDungeonStep, ReplayFinished, Restart, RoomEntered, RoomId, RoomLeft, RoomVisitor,
-        RoomsAsset, SaveDue, SaveError, SaveFailed, SaveSlot, SaveStorage, SavedRun, Sight,
-        SpawnId, SpawnSleeping, StepKeys, StreamAround, TilesetError, Travel, WallRect, WallSector,
-        dungeon_gen,
+        DungeonTheme, DungeonTileSize, DungeonViewer, DungeonWalls, Dungeons, Explored,
+        FileStorage, Fogged, Glide, InDungeon, Level, MinimapMark, OnTile, RecipeAsset, Regenerate,
+        RegenerateOnKey, RegisterDungeonStep, ReplayFinished, Restart, RoomEntered, RoomId,
+        RoomLeft, RoomVisitor, RoomsAsset, SaveDue, SaveError, SaveFailed, SaveSlot, SaveStorage,
+        SavedRun, Sight, SpawnId, SpawnSleeping, StepKeys, StreamAround, TilesetError, Travel,
+        WallRect, WallSector, dungeon_gen,
     };
     #[cfg(feature = "render")]
     pub use crate::{

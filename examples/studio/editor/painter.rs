@@ -35,6 +35,7 @@ struct Stroke {
     first: IVec2,
     last: IVec2,
     glyph: char,
+    is_single: bool,
 }
 
 pub struct Painter {
@@ -235,7 +236,7 @@ impl Painter {
         let cells = Cells::centred(whole, &grid, side);
 
         let before = grid.clone();
-        self.follow_mouse(ui, &canvas, &cells, &mut grid);
+        self.follow_mouse(ui, &canvas, &cells, sketch, &mut grid);
         if grid != before {
             sketch.set_grid(&grid);
         }
@@ -269,7 +270,14 @@ impl Painter {
     }
 
     /// Goes by events, not by frames, so that a quick stroke on a slow machine loses nothing.
-    fn follow_mouse(&mut self, ui: &Ui, canvas: &egui::Response, cells: &Cells, grid: &mut Grid) {
+    fn follow_mouse(
+        &mut self,
+        ui: &Ui,
+        canvas: &egui::Response,
+        cells: &Cells,
+        sketch: &Sketch,
+        grid: &mut Grid,
+    ) {
         let is_open = canvas.contains_pointer() && !egui::Popup::is_any_open(ui);
         for event in ui.input(|input| input.events.clone()) {
             match event {
@@ -290,6 +298,7 @@ impl Painter {
                         first: pos,
                         last: pos,
                         glyph,
+                        is_single: sketch.is_single(glyph),
                     });
                     self.paint_to(pos, grid);
                 }
@@ -310,8 +319,7 @@ impl Painter {
         };
         let (glyph, inside) = (stroke.glyph, pos.clamp(IVec2::ZERO, grid.size - 1));
         match self.tool {
-            // There is only one of each end, so painting it moves it.
-            _ if "SG".contains(glyph) => {
+            _ if stroke.is_single => {
                 *grid = stroke.before.clone();
                 grid.erase(glyph);
                 grid.set(inside, glyph);

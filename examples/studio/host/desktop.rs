@@ -129,7 +129,8 @@ impl Host {
     }
 
     pub fn save(&mut self, name: &str, text: &str) -> Result<(), String> {
-        write(Path::new(name), text).map_err(|error| error.to_string())?;
+        let written = FileStorage.write(Path::new(name), text.as_bytes());
+        written.map_err(|error| error.to_string())?;
         self.known.insert(name.into(), text.into());
         Ok(())
     }
@@ -141,10 +142,7 @@ impl Host {
 
     pub fn set_recent(&self, list: &str) -> Result<(), String> {
         let path = self.recent.as_ref().ok_or("there is no home folder")?;
-        let written = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| write(path, list));
+        let written = FileStorage.write(path, list.as_bytes());
         written.map_err(|error| format!("{}: {error}", path.display()))
     }
 
@@ -193,13 +191,6 @@ fn read(name: &str) -> io::Result<String> {
         return Err(io::Error::other("it is too large for a recipe"));
     }
     String::from_utf8(bytes).map_err(|_| io::Error::other("it is not text"))
-}
-
-/// All or nothing, so that a game which is watching the file never reads half of it.
-fn write(path: &Path, text: &str) -> io::Result<()> {
-    let part = path.with_added_extension(format!("{}.part", std::process::id()));
-    let written = fs::write(&part, text).and_then(|()| fs::rename(&part, path));
-    written.inspect_err(|_| _ = fs::remove_file(&part))
 }
 
 /// A job under way on a thread of its own, so that it never holds up the level. Dropping it stops it.

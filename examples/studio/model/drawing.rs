@@ -149,6 +149,11 @@ impl<'a> Sketch<'a> {
         })
     }
 
+    /// There is only one of each end, so painting it moves it.
+    pub fn is_single(&self, glyph: char) -> bool {
+        matches!(self.ink(glyph), Ink::Start | Ink::Goal)
+    }
+
     /// The characters that there are to paint with.
     pub fn palette(&self) -> Vec<char> {
         let is_own =

@@ -31,16 +31,10 @@ impl Walker {
         }
     }
 
-    fn can_enter(&self, map: &Map, pos: IVec2) -> bool {
-        match map.get(pos).unwrap_or_default() {
-            Tile::Locked => map.lock_at(pos).is_some_and(|it| self.keys.contains(&it)),
-            tile => !tile.blocks_movement(),
-        }
-    }
-
     pub fn step(&mut self, map: &Map, direction: IVec2) -> Stride {
         let to = self.pos + direction;
-        if !self.can_enter(map, to) {
+        let cost = map.costs_with_keys(&self.keys)(to, map.get(to).unwrap_or_default());
+        if cost == 0 {
             return match map.get(to) {
                 Some(Tile::Secret) => Stride::FoundSecret,
                 _ => map.lock_at(to).map_or(Stride::Blocked, Stride::NeedsKey),
@@ -49,6 +43,6 @@ impl Walker {
         (self.pos, self.steps) = (to, self.steps + 1);
         let key = map.locks().iter().position(|lock| lock.key == to);
         self.keys.extend(key.filter(|key| !self.keys.contains(key)));
-        Stride::Taken(map.terrain_at(to).map_or(1, |kind| kind.cost))
+        Stride::Taken(cost)
     }
 }

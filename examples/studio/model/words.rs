@@ -20,7 +20,6 @@ pub fn label(name: &str) -> String {
         "bsp" => "Halls (bsp)".into(),
         "only" => "Only in".into(),
         "table" => "Table of tags".into(),
-
         _ => words(name),
     }
 }

@@ -38,13 +38,13 @@ impl Explored {
 
     /// Its tiles, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = IVec2> {
-        let blocks = self
-            .0
-            .keys()
-            .map(|block| TileRect::new(block.saturating_mul(Self::BLOCK), Self::BLOCK));
-        blocks
-            .flat_map(TileRect::positions)
-            .filter(|&pos| self.contains(pos))
+        self.0.iter().flat_map(|(block, &bits)| {
+            let tiles = TileRect::new(block.saturating_mul(Self::BLOCK), Self::BLOCK).positions();
+            tiles
+                .zip(0..)
+                .filter(move |(_, bit)| bits >> bit & 1 == 1)
+                .map(|(pos, _)| pos)
+        })
     }
 }
 

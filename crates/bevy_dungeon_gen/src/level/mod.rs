@@ -39,7 +39,7 @@ pub use map::DungeonMap;
 pub use requests::{Arrival, Regenerate, RegenerateOnKey, Restart, Travel};
 pub use save::SavedRun;
 pub use slot::{SaveDue, SaveError, SaveFailed, SaveSlot};
-pub use storage::SaveStorage;
+pub use storage::{FileStorage, SaveStorage};
 pub use view::Level;
 pub(crate) use view::{LevelData, solid_rects};
 

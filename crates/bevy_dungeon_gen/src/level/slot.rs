@@ -16,7 +16,7 @@ use bevy::{
 
 use super::{
     announce, in_background,
-    storage::{Files, SaveStorage},
+    storage::{FileStorage, SaveStorage},
 };
 
 /// A page is closed without warning, so a save is due whenever the game has been quiet this long,
@@ -107,7 +107,7 @@ struct Condition {
 impl SaveSlot {
     /// In a file, whose folder is made if need be.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self::new(path, Files)
+        Self::new(path, FileStorage)
     }
 
     /// Under `name` in a storage of your own.

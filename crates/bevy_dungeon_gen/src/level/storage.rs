@@ -25,9 +25,12 @@ pub trait SaveStorage: Send + Sync + 'static {
     fn write(&self, name: &Path, bytes: &[u8]) -> io::Result<()>;
 }
 
-pub(super) struct Files;
+/// The storage of [`SaveSlot::file`](crate::SaveSlot::file). A write makes the folder if need be, follows
+/// links, and replaces the file whole or not at all.
+#[derive(Clone, Copy, Debug)]
+pub struct FileStorage;
 
-impl SaveStorage for Files {
+impl SaveStorage for FileStorage {
     fn read(&self, name: &Path) -> io::Result<Option<Vec<u8>>> {
         existing(name)?.map(fs::read).transpose()
     }
@@ -42,6 +45,9 @@ impl SaveStorage for Files {
         let draft = file.with_added_extension(format!("{}-{number}.new", std::process::id()));
         let write = || {
             let mut out = File::create(&draft)?;
+            if let Ok(old) = fs::metadata(&file) {
+                out.set_permissions(old.permissions())?;
+            }
             out.write_all(bytes)?;
             out.sync_all()?;
             drop(out);

@@ -2,26 +2,16 @@
 
 use bevy::prelude::*;
 use dungeon_gen::{
-    Tile,
+    Tile, TileRect,
     query::{CostFinder, DistanceField},
 };
 
 use super::Level;
 
-impl<'a> Level<'a> {
-    /// [`Layout::costs`](dungeon_gen::Layout::costs) for someone who holds the keys to these places in
-    /// [`Layout::locks`](dungeon_gen::Layout::locks).
-    pub fn costs_with_keys<'k>(
-        &self,
-        keys: &'k [usize],
-    ) -> impl Fn(IVec2, Tile) -> u8 + Copy + use<'a, 'k> {
-        let (map, usual) = (self.map(), self.map().costs());
-        move |pos, tile| match tile {
-            Tile::Locked => map.lock_at(pos).is_some_and(|it| keys.contains(&it)).into(),
-            _ => usual(pos, tile),
-        }
-    }
+/// How far round a click open tiles are looked for first.
+const NEAR: i32 = 12;
 
+impl Level<'_> {
     /// The cheapest way from `from` to as near a point of the world as `cost` allows, as for a click.
     /// The point may be in a wall or off the map. The way begins with `from`, and is empty if that
     /// tile is blocked.
@@ -33,7 +23,18 @@ impl<'a> Level<'a> {
     ) -> Vec<IVec2> {
         let target = self.grid.tile_under(self.transform, point).unwrap_or(from);
         let miss = |pos: &IVec2| pos.as_dvec2().distance_squared(target.as_dvec2());
-        self.way_to(from, target, &cost)
+        // Mostly the nearest open tile can be reached, which spares a flood of the whole map.
+        let near = self
+            .bounds()
+            .contains(target)
+            .then(|| TileRect::tile(target).grow(NEAR));
+        let near = near.into_iter().flat_map(TileRect::positions);
+        let is_open = |&pos: &IVec2| self.get(pos).is_some_and(|tile| cost(pos, tile) > 0);
+        let near: Vec<_> = near.filter(is_open).collect();
+        let least = near.iter().map(miss).fold(f64::from(NEAR * NEAR), f64::min);
+        let nearest = near.into_iter().filter(|pos| miss(pos) == least);
+        let ways = nearest.filter_map(|pos| self.way_to(from, pos, &cost));
+        ways.min_by_key(Vec::len)
             .or_else(|| {
                 let reach = self.reach(from, &cost)?;
                 let nearest = reach.reached().min_by(|a, b| miss(a).total_cmp(&miss(b)))?;

@@ -52,11 +52,6 @@ pub(super) fn place_chunks(
     mut chunks: Query<(Entity, &ChildOf, &mut Chunk), Allow<Disabled>>,
     mut commands: Commands,
 ) {
-    for (entity, parent, _) in &chunks {
-        if !roots.contains(parent.parent()) {
-            commands.entity(entity).despawn();
-        }
-    }
     for (appearance, views) in &roots {
         let Some(appearance) = Appearance::new(appearance) else {
             continue;
@@ -208,9 +203,7 @@ pub(super) fn paint_chunks(
         };
         let (art, seed) = (appearance.art, appearance.level.seed());
         let whole = (!std::mem::replace(&mut chunk.painted, true)).then_some(area);
-        let stale = repaint
-            .within(area.grow(art.reach))
-            .map(|part| part.grow(art.reach).intersect(area));
+        let stale = repaint.within(area, art.reach);
         let known = [(PlaneKey::BASE, entity)]
             .into_iter()
             .chain(planes.0.iter().copied());

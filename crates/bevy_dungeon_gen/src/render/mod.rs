@@ -13,9 +13,11 @@ mod tileset;
 mod veil;
 mod views;
 
+use appearance::AppearanceData;
 use bevy::{
     asset::AssetEventSystems,
     camera::{CameraUpdateSystems, visibility::VisibilitySystems},
+    ecs::entity_disabling::Disabled,
     prelude::*,
     render::RenderApp,
     sprite_render::SpriteSystems,
@@ -87,6 +89,7 @@ impl Plugin for RenderPlugin {
             .before(CameraUpdateSystems);
         let draw = (
             discard_copies,
+            discard_orphans,
             art::choose_art,
             figures::show_figures,
             veil::veil,
@@ -134,6 +137,27 @@ fn discard_copies(copies: Query<Entity, (With<Drawn>, Without<Original>)>, mut c
     copies
         .iter()
         .for_each(|copy| commands.entity(copy).try_despawn());
+}
+
+/// The pictures of a root that has lost its level. A chunk takes its other planes along.
+fn discard_orphans(
+    pictures: Query<
+        (Entity, &ChildOf),
+        (
+            Or<(
+                With<chunks::Chunk>,
+                With<panorama::PanoramaPlane>,
+                With<overview::Overview>,
+            )>,
+            Allow<Disabled>,
+        ),
+    >,
+    roots: Query<AppearanceData>,
+    mut commands: Commands,
+) {
+    for (picture, _) in pictures.iter().filter(|it| !roots.contains(it.1.parent())) {
+        commands.entity(picture).despawn();
+    }
 }
 
 fn repaint_all<E: EntityEvent, B: Bundle>(event: On<E, B>, mut roots: Query<&mut Repaint>) {

@@ -134,11 +134,6 @@ pub(super) fn paint_overviews(
     mut images: If<ResMut<Assets<Image>>>,
     mut commands: Commands,
 ) {
-    for (entity, parent, ..) in &overviews {
-        if !roots.contains(parent.parent()) {
-            commands.entity(entity).despawn();
-        }
-    }
     for (appearance, views, repaint) in &roots {
         let Some(appearance) = Appearance::new(appearance) else {
             continue;
@@ -149,7 +144,7 @@ pub(super) fn paint_overviews(
             overviews.iter().find(|it| it.1.parent() == level.root())
         {
             if view.is_some_and(|view| overview.serves(view, level.grid)) {
-                for part in repaint.within(overview.area) {
+                for part in repaint.within(overview.area, 0) {
                     if let Some(mut image) = images.get_mut(&sprite.image) {
                         overview.paint(&appearance, part, &mut image);
                     }

@@ -4,7 +4,7 @@
 use bevy::{
     asset::{RenderAssetUsages, embedded_asset},
     camera::visibility::NoFrustumCulling,
-    ecs::{entity_disabling::Disabled, system::SystemParam},
+    ecs::system::SystemParam,
     prelude::*,
     render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat},
     shader::ShaderRef,
@@ -91,14 +91,8 @@ pub(super) struct Workshop<'w, 's> {
 
 pub(super) fn paint_panoramas(
     mut roots: Query<(AppearanceData, &CameraViews, &Repaint, &mut Panoramas)>,
-    planes: Query<(Entity, &ChildOf), (With<PanoramaPlane>, Allow<Disabled>)>,
     mut shop: Workshop,
 ) {
-    for (entity, parent) in &planes {
-        if !roots.contains(parent.parent()) {
-            shop.commands.entity(entity).despawn();
-        }
-    }
     for (appearance, views, repaint, mut panoramas) in &mut roots {
         let Some(appearance) = Appearance::new(appearance) else {
             continue;
@@ -148,8 +142,7 @@ impl Panorama {
             self.add_plane(PlaneKey::BASE, appearance, shop);
         }
         let old = std::mem::replace(&mut self.area, view).intersect(view);
-        let stale = repaint.within(old.grow(art.reach));
-        let stale = stale.map(|part| part.grow(art.reach).intersect(old));
+        let stale = repaint.within(old, art.reach);
         let parts: Vec<_> = stale
             .chain(rest(view, old))
             .filter(|it| !it.is_empty())
@@ -158,37 +151,41 @@ impl Panorama {
             return;
         }
         self.swap_texels(shop);
-        let (mut layers, mut tint) = (Vec::new(), remembering(packed));
         for part in parts {
-            for y in part.min.y..part.max.y {
-                let mut at = self.texel_of(part.min.with_y(y));
-                for x in part.min.x..part.max.x {
-                    let place = (at.y * self.room.x + at.x) as usize;
-                    at.x = if at.x + 1 == self.room.x { 0 } else { at.x + 1 };
-                    for plane in &mut self.planes {
-                        plane.texels.as_chunks_mut().0[place] = [0; 8];
-                    }
-                    art.stack(
-                        appearance.layout,
-                        IVec2::new(x, y),
-                        appearance.level.seed(),
-                        &mut layers,
-                    );
-                    for (order, layer) in layers.iter().enumerate() {
-                        let key = PlaneKey::of(layer, order);
-                        let known = self.planes.iter().position(|it| it.key == key);
-                        let plane = known.unwrap_or_else(|| {
-                            self.add_plane(key, appearance, shop).swap_texels(shop);
-                            self.planes.len() - 1
-                        });
-                        let texel = u64::from(tint(appearance.color(layer))) << 32
-                            | u64::from(picture(layer));
-                        self.planes[plane].texels.as_chunks_mut().0[place] = texel.to_le_bytes();
-                    }
+            self.paint_part(part, appearance, shop);
+        }
+        self.swap_texels(shop);
+    }
+
+    fn paint_part(&mut self, part: TileRect, appearance: &Appearance, shop: &mut Workshop) {
+        let (mut layers, mut tint) = (Vec::new(), remembering(packed));
+        let (art, seed) = (appearance.art, appearance.level.seed());
+        for y in part.min.y..part.max.y {
+            let first = self.texel_of(part.min.with_y(y));
+            let columns = (first.x..self.room.x).chain(0..first.x);
+            for (x, column) in (part.min.x..part.max.x).zip(columns) {
+                let place = (first.y * self.room.x + column) as usize;
+                self.planes.iter_mut().for_each(|it| it.put(place, 0));
+                art.stack(appearance.layout, IVec2::new(x, y), seed, &mut layers);
+                for (order, layer) in layers.iter().enumerate() {
+                    let texel =
+                        u64::from(tint(appearance.color(layer))) << 32 | u64::from(picture(layer));
+                    self.plane(PlaneKey::of(layer, order), appearance, shop)
+                        .put(place, texel);
                 }
             }
         }
-        self.swap_texels(shop);
+    }
+
+    /// While painting; it is added if need be.
+    #[inline]
+    fn plane(&mut self, key: PlaneKey, appearance: &Appearance, shop: &mut Workshop) -> &mut Plane {
+        if let Some(known) = self.planes.iter().position(|it| it.key == key) {
+            return &mut self.planes[known];
+        }
+        let plane = self.add_plane(key, appearance, shop);
+        plane.swap_texels(shop);
+        plane
     }
 
     fn texel_of(&self, pos: IVec2) -> UVec2 {
@@ -243,8 +240,13 @@ impl Panorama {
         let size = self.area.size().as_uvec2().max(UVec2::ONE);
         for plane in &self.planes {
             let frames = &appearance.art.pages[plane.key.page];
+            let frame = if self.area.is_empty() {
+                0
+            } else {
+                theme_frame(&shop.time)
+            };
             let tiles = Tiles {
-                pictures: frames[theme_frame(&shop.time) % frames.len()].array.clone(),
+                pictures: frames[frame % frames.len()].array.clone(),
                 tiles: plane.image.clone(),
                 window: self.texel_of(self.area.min).extend(size.x).extend(size.y),
             };
@@ -268,6 +270,10 @@ impl Panorama {
 }
 
 impl Plane {
+    fn put(&mut self, place: usize, texel: u64) {
+        self.texels.as_chunks_mut().0[place] = texel.to_le_bytes();
+    }
+
     fn swap_texels(&mut self, shop: &mut Workshop) {
         if let Some(mut image) = shop.images.get_mut(&self.image) {
             std::mem::swap(image.data.get_or_insert_default(), &mut self.texels);

@@ -31,10 +31,15 @@ impl Repaint {
         self.0.clear();
     }
 
-    /// The parts of `area` to paint.
+    /// The parts of `area` to paint, with art that may `reach` beyond its tile.
     #[cfg(feature = "render")]
-    pub fn within(&self, area: TileRect) -> impl Iterator<Item = TileRect> {
-        let parts = self.0.iter().map(move |stale| stale.intersect(area));
+    pub fn within(&self, area: TileRect, reach: i32) -> impl Iterator<Item = TileRect> {
+        let near = self
+            .0
+            .iter()
+            .map(move |stale| stale.intersect(area.grow(reach)));
+        let near = near.filter(|part| !part.is_empty());
+        let parts = near.map(move |part| part.grow(reach).intersect(area));
         parts.filter(|part| !part.is_empty())
     }
 }

@@ -172,12 +172,15 @@ fn failures_in_a_row_are_told_once() {
 
 #[test]
 #[cfg(unix)]
-fn a_link_stays_a_link() {
+fn a_link_stays_a_link_and_a_private_file_private() {
+    use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
     let [file, link] = ["file", "link"].map(|name| folder.path().join(name));
     fs::write(&file, "1").unwrap();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
     std::os::unix::fs::symlink(&file, &link).unwrap();
     write(&mut SaveSlot::file(&link), 2);
     assert!(link.is_symlink());
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert_eq!(fs::read(file).unwrap(), b"2");
 }

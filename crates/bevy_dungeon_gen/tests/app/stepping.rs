@@ -217,6 +217,27 @@ fn a_click_leads_as_near_as_can_be_and_round_costly_ground() {
 }
 
 #[test]
+fn a_click_anywhere_leads_to_the_nearest_tile_in_reach() {
+    let mut game = start(Dungeon::new(keep()));
+    game.dungeons(|dungeons, root| {
+        let level = dungeons.get(root).unwrap();
+        let (from, costs) = (level.start(), level.costs_with_keys(&[]));
+        let mut field = DistanceField::default();
+        field
+            .compute(&level, [from], |pos, tile| costs(pos, tile) > 0)
+            .unwrap();
+        for target in level.bounds().grow(2).positions() {
+            let way = level.way_towards(from, level.tile_to_world(target), costs);
+            let miss = |pos: IVec2| pos.distance_squared(target);
+            assert_eq!(
+                way.last().copied().map(miss),
+                field.reached().map(miss).min()
+            );
+        }
+    });
+}
+
+#[test]
 fn the_way_onward_finishes_every_floor_and_needs_no_optional_key() {
     let floors = DungeonFloors::default()
         .with_recipe(3.., Recipe::keep())

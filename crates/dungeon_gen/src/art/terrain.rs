@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::decor::{Decor, is_bridge};
+use super::decor::{has_decor, is_bridge};
 use super::piece::{FILLS, FLOORS, Leaf, N, NW, ORNAMENTS, Piece, S, SURROUNDED, W};
 use crate::{
     grid::Tile,
@@ -29,9 +29,14 @@ pub fn terrain_index(layout: &Layout, pos: IVec2, seed: u64) -> u8 {
         leaf,
     };
     // Terrain with art of its own lies on floor.
-    let seen = |pos, tile: Tile| match layout.terrain_at(pos).and_then(Decor::of) {
-        Some(_) => Tile::Floor,
-        None => tile.as_seen(),
+    let hides_any = layout.terrains().iter().any(|kind| kind.blocks_walking);
+    let seen = |pos, tile: Tile| {
+        let is_covered = hides_any && layout.terrain_at(pos).is_some_and(has_decor);
+        if is_covered {
+            Tile::Floor
+        } else {
+            tile.as_seen()
+        }
     };
     let is_wall = |pos| seen(pos, layout.at(pos)) == Tile::Wall;
     let blob = |kind| {

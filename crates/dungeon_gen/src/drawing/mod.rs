@@ -307,12 +307,12 @@ impl Drawn {
             &self.outside,
             self.outside.clone().without(&inner).iter(),
         );
-        self.outside = flood.set_between(grid, 0, usize::MAX);
+        self.outside = flood.reached_set(grid);
     }
 
     /// The tiles that are not outside.
     pub fn inside(&self) -> Bits {
-        Bits::rect(&self.layout, self.layout.bounds()).without(&self.outside)
+        Bits::all(&self.layout).without(&self.outside)
     }
 
     /// The tiles of the drawing that lie at its edge or next to the outside.

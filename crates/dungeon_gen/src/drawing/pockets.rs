@@ -94,7 +94,7 @@ impl Drawn {
         let (grid, mut flood) = (&self.layout, Flood::default());
         flood.sweep(grid, sources.iter());
         let first = flood.missed()?;
-        let reached = flood.set_between(grid, 0, usize::MAX);
+        let reached = flood.reached_set(grid);
         let diagonal = Bits::walkable(grid)
             .without(&reached)
             .and(&reached.dilated())

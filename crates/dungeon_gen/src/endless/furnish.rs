@@ -84,8 +84,7 @@ impl Furnishing {
         let reserved = around.reserved();
         let mut draft = around.into_draft(&self.kinds);
         // A step cannot see what depends on the outermost tiles.
-        let edge = Bits::rect(&draft, draft.bounds())
-            .without(&Bits::rect(&draft, draft.bounds().grow(-2)));
+        let edge = Bits::all(&draft).without(&Bits::rect(&draft, draft.bounds().grow(-2)));
         draft.reserved = draft.reserved.clone().or(&edge);
         let for_now = draft.reserved.clone().without(&reserved);
         draft.brief = self.brief.clone();

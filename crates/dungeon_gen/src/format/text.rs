@@ -119,7 +119,7 @@ fn read(
     let (start, goal) = ends(&drawn)?;
     let from_start = Bits::of(&drawn.layout, [drawn.layout.cell(start)]);
     if let Some(pockets) = pockets {
-        let all = Bits::rect(&drawn.layout, drawn.layout.bounds());
+        let all = Bits::all(&drawn.layout);
         let rim = all
             .clone()
             .without(&Bits::rect(&drawn.layout, drawn.layout.bounds().grow(-1)));

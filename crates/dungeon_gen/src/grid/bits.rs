@@ -22,6 +22,12 @@ impl Bits {
         }
     }
 
+    /// Every tile of the map, and none of the padding.
+    pub fn all(grid: &Grid) -> Self {
+        let Numbering { origin, size, .. } = grid.numbering();
+        Self::rect(grid, TileRect::new(origin, size.as_ivec2()))
+    }
+
     /// The tiles of `rect`, which must lie on the map.
     pub fn rect(grid: &Grid, rect: TileRect) -> Self {
         let mut bits = Self::empty(grid);

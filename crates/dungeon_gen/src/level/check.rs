@@ -95,7 +95,7 @@ pub(crate) fn can_be_won_without_secrets(layout: &Layout) -> bool {
 pub(crate) fn reach_without_secrets(layout: &Layout, start: usize) -> Bits {
     Play::from(layout, Some(start), false, |_| true)
         .flood
-        .set_between(layout, 0, usize::MAX)
+        .reached_set(layout)
 }
 
 /// The tiles that take no secret door and no optional lock to get to.
@@ -105,7 +105,7 @@ pub(crate) fn reach_without_byways(layout: &Layout) -> Bits {
         .collect();
     Play::new(layout, false, |lock| is_needed[lock])
         .flood
-        .set_between(layout, 0, usize::MAX)
+        .reached_set(layout)
 }
 
 /// How far a player gets.

@@ -175,6 +175,19 @@ impl Layout {
         }
     }
 
+    /// [`Layout::costs`] for someone who holds the keys to these places in [`Layout::locks`].
+    #[inline]
+    pub fn costs_with_keys(&self, keys: &[usize]) -> impl Fn(IVec2, Tile) -> u8 + Copy {
+        let usual = self.costs();
+        move |pos, tile| match tile {
+            Tile::Locked => self
+                .lock_at(pos)
+                .is_some_and(|it| keys.contains(&it))
+                .into(),
+            _ => usual(pos, tile),
+        }
+    }
+
     /// The number under which cells have `kind`.
     pub(crate) fn enter_terrain(&mut self, kind: &Terrain) -> Result<u8, Flaw> {
         let cells = self.cell_count();

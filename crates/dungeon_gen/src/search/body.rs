@@ -14,7 +14,7 @@ pub(crate) fn body_reach(grid: &Grid, open: &Bits, width: i32, from: IVec2) -> B
         let first = grid.numbering().checked_cell(corner);
         if let Some(first) = first.filter(|&it| places.contains(it) && !tried.contains(it)) {
             flood.sweep_within(grid, &places, [first]);
-            let reached = flood.set_between(grid, 0, usize::MAX);
+            let reached = flood.reached_set(grid);
             tried = tried.or(&reached);
             if reached.count() > best.count() {
                 best = reached;

@@ -50,6 +50,11 @@ impl Flood {
         self.spread(grid, sources);
     }
 
+    /// The cells reached, as a set.
+    pub fn reached_set(&self, grid: &Grid) -> Bits {
+        self.set_between(grid, 0, usize::MAX)
+    }
+
     /// The cells from `nearest` to `farthest` steps away, as a set.
     pub fn set_between(&self, grid: &Grid, nearest: usize, farthest: usize) -> Bits {
         Bits::of(

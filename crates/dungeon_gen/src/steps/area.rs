@@ -255,7 +255,7 @@ impl Area {
 
 /// The ground of `part` with its walls, and all that they enclose.
 fn footprint(part: &Draft) -> Bits {
-    let all = Bits::rect(part, part.bounds());
+    let all = Bits::all(part);
     let rock = all
         .clone()
         .without(&Bits::matching(part, |tile| tile != Tile::Wall).dilated());
@@ -267,7 +267,7 @@ fn footprint(part: &Draft) -> Bits {
             .without(&Bits::rect(part, part.interior()))
             .iter(),
     );
-    all.without(&flood.set_between(part, 0, usize::MAX))
+    all.without(&flood.reached_set(part))
 }
 
 fn paste(part: Draft, footprint: &Bits, corner: IVec2, draft: &mut Draft) -> Result<(), StepError> {

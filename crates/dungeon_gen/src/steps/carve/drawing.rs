@@ -142,10 +142,7 @@ impl Drawing {
                 .filter(|part| part.size > 0)
                 .map(|part| part.cell as usize);
             let start = find(&drawn, 'S').next().map(|pos| grid.cell(pos));
-            let (sources, all) = (
-                Bits::of(grid, start.or(largest)),
-                Bits::rect(grid, grid.bounds()),
-            );
+            let (sources, all) = (Bits::of(grid, start.or(largest)), Bits::all(grid));
             let goal = find(&drawn, 'G').next();
             drawn.settle(&sources, &all, pockets);
             if let Some(goal) = goal.filter(|&goal| !drawn.layout.is_walkable(goal)) {

@@ -76,7 +76,7 @@ impl Rooms {
         let largest = ((ground.size() - GAP) / 2).clamp(IVec2::splat(min), IVec2::splat(max));
         let mut too_near = draft.room_cells().or(&draft.reserved);
         if !too_near.is_empty() {
-            let map = Bits::rect(draft, draft.bounds());
+            let map = Bits::all(draft);
             too_near = (0..GAP).fold(too_near, |set, _| set.dilated().and(&map));
         }
 

@@ -80,7 +80,7 @@ fn join_places(draft: &mut Draft, rng: &mut Rng) {
     );
     let mut places = Draft::new(draft.size(), None, None);
     there.unpack(&mut places.layout.grid);
-    places.reserved = Bits::rect(draft, draft.bounds()).without(&possible);
+    places.reserved = Bits::all(draft).without(&possible);
     // What stays apart is found when the promise is tested.
     _ = tunnel(&mut places, rng);
     for corner in Bits::walkable(&places).without(&there).iter() {

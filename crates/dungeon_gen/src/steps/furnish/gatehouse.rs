@@ -104,7 +104,7 @@ impl<'a> Site<'a> {
         flood.spread(draft, [draft.end_cells().0]);
         loose.iter().for_each(|&cell| spared.remove(cell));
         Self {
-            near: flood.set_between(draft, 0, usize::MAX),
+            near: flood.reached_set(draft),
             loose: Bits::of(draft, loose.iter().copied()),
             draft,
             spared,

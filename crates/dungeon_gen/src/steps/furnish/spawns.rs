@@ -347,7 +347,7 @@ impl Spawns {
 
     fn holds(&self, draft: &Draft, ground: Ground, points: &[Spawn]) -> bool {
         let mut allowed = if self.solid {
-            Bits::rect(draft, draft.bounds())
+            Bits::all(draft)
         } else {
             ground(draft)
         };

@@ -264,7 +264,7 @@ impl Site {
             .iter()
             .filter(|room| filter.allows(room) && draft.owns(room));
         Self {
-            barred: Bits::rect(draft, draft.bounds()).without(&filter.narrow(draft, floor.clone())),
+            barred: Bits::all(draft).without(&filter.narrow(draft, floor.clone())),
             areas: rooms.map(|room| room.bounds).collect(),
             floor,
         }

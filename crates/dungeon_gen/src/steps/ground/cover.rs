@@ -56,7 +56,7 @@ impl Cover {
             draft.kind("kind", &self.kind)?,
         );
         let rooms = draft.cells_of(|room| filter.allows(room) && draft.owns(room));
-        let outside = Bits::rect(draft, draft.bounds()).without(&rooms);
+        let outside = Bits::all(draft).without(&rooms);
         let edge = (0..self.margin).fold(outside, |edge, _| edge.dilated());
         let mut cells = rooms.without(&edge).iter().collect();
         spread(draft, kind, &mut cells);

@@ -57,7 +57,7 @@ impl<'a> Canvas<'a> {
             free = free.without(&plan.tiles).square_corners(5).squares(5);
         }
         let (fixed, mut looks) = (
-            Bits::rect(draft, draft.bounds()).without(&free),
+            Bits::all(draft).without(&free),
             vec![OPEN; draft.cell_count()],
         );
         fixed

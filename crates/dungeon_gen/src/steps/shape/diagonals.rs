@@ -36,9 +36,7 @@ fn checkered(draft: &Draft) -> Bits {
 /// Those of them with some rock that may be dug.
 fn gaps(draft: &Draft) -> Bits {
     let walkable = Bits::walkable(draft);
-    let rock = Bits::rect(draft, draft.bounds())
-        .without(&walkable)
-        .without(&draft.reserved);
+    let rock = Bits::all(draft).without(&walkable).without(&draft.reserved);
     checkered(draft).and(&BLOCK.iter().fold(rock.clone(), |blocks, &step| {
         blocks.or(&rock.neighbours(step))
     }))

@@ -9,7 +9,7 @@ use crate::{
 pub(crate) const CONTRACT: Contract = Contract::DIGS.at_any_scale();
 
 pub(crate) fn run(draft: &mut Draft) {
-    let ring = Bits::rect(draft, draft.bounds()).without(&Bits::rect(draft, draft.interior()));
+    let ring = Bits::all(draft).without(&Bits::rect(draft, draft.interior()));
     for cell in ring.without(&draft.reserved).iter() {
         draft.put(cell, Tile::Wall);
     }
