@@ -100,6 +100,7 @@ fn zooms() {
             Recipe::labyrinth().with_size(2048, 2048),
             false,
         ),
+        ("furnished", furnished(1536), false),
         ("furnished, with fog", furnished(1536), true),
     ] {
         let mut usual = None;

@@ -92,15 +92,21 @@ pub(super) fn paint(
             }
             _ => theme.0.color_at(&level, pos),
         };
-        let tiles = area.positions().filter(|&pos| sight(pos) != Sight::Hidden);
-        let tiles = tiles.map(|pos| (pos, color(pos)));
-        let tiles = tiles.map(|(pos, [r, g, b])| (pos, [r, g, b, u8::MAX]));
-        let dots = painted.0.iter().copied().filter(|it| area.contains(it.0));
-
         let mut pixels = vec![[0; 4]; area.size().element_product() as usize];
-        for (pos, color) in tiles.chain(dots) {
+        let mut put = |pos: IVec2, color| {
             let (column, row) = (pos.x - area.min.x, area.max.y - 1 - pos.y);
             pixels[(row * area.size().x + column) as usize] = color;
+        };
+        let put_tile = |pos| {
+            let [r, g, b] = color(pos);
+            put(pos, [r, g, b, u8::MAX]);
+        };
+        match fog.as_ref().filter(|fog| fog.enabled) {
+            Some(fog) => fog.explored().within(area).for_each(put_tile),
+            None => area.positions().for_each(put_tile),
+        }
+        for &(pos, color) in painted.0.iter().filter(|it| area.contains(it.0)) {
+            put(pos, color);
         }
         image.texture_descriptor.size = area.size().as_uvec2().to_extents();
         image.data = Some(pixels.into_flattened());

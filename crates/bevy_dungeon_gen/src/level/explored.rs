@@ -38,13 +38,34 @@ impl Explored {
 
     /// Its tiles, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = IVec2> {
-        self.0.iter().flat_map(|(block, &bits)| {
-            let tiles = TileRect::new(block.saturating_mul(Self::BLOCK), Self::BLOCK).positions();
-            tiles
-                .zip(0..)
-                .filter(move |(_, bit)| bits >> bit & 1 == 1)
-                .map(|(pos, _)| pos)
-        })
+        self.0
+            .iter()
+            .flat_map(|(&block, &bits)| Self::tiles(block, bits))
+    }
+
+    /// Its tiles in `area`, in a time that follows the smaller of the two.
+    #[cfg(feature = "render")]
+    pub(crate) fn within(&self, area: TileRect) -> impl Iterator<Item = IVec2> {
+        let [min, last] = [area.min, area.max - 1].map(|pos| Self::block_and_bit(pos).0);
+        let blocks = TileRect { min, max: last + 1 };
+        let blocks: Vec<_> = if crate::space::tile_count(blocks) < self.0.len() as u64 {
+            blocks
+                .positions()
+                .filter_map(|block| self.0.get_key_value(&block))
+                .collect()
+        } else {
+            self.0.iter().filter(|it| blocks.contains(*it.0)).collect()
+        };
+        let tiles = blocks
+            .into_iter()
+            .flat_map(|(&block, &bits)| Self::tiles(block, bits));
+        tiles.filter(move |&pos| area.contains(pos))
+    }
+
+    fn tiles(block: IVec2, bits: u32) -> impl Iterator<Item = IVec2> {
+        let all = TileRect::new(block.saturating_mul(Self::BLOCK), Self::BLOCK).positions();
+        let held = all.zip(0..).filter(move |(_, bit)| bits >> bit & 1 == 1);
+        held.map(|(pos, _)| pos)
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) struct Appearance<'a> {
     pub layout: &'a Layout,
     fog: Option<&'a DungeonFog>,
     playback: Option<&'a DungeonPlayback>,
+    /// The fog, if it turns what nobody has seen plain black.
+    darkness: Option<&'a DungeonFog>,
 }
 
 impl<'a> Appearance<'a> {
@@ -35,13 +37,40 @@ impl<'a> Appearance<'a> {
         (level, current, fog, playback): ROQueryItem<'a, '_, AppearanceData>,
     ) -> Option<Self> {
         let level = Level::open(level)?;
+        let fog = fog.filter(|fog| fog.enabled);
+        let is_black = |fog: &&DungeonFog| fog.hidden.to_linear() == LinearRgba::BLACK;
         Some(Self {
             level,
             art: current.0.as_deref()?,
             layout: playback.map_or(level.map(), |playback| playback),
-            fog: fog.filter(|fog| fog.enabled),
+            fog,
             playback,
+            darkness: fog.filter(is_black).filter(|_| playback.is_none()),
         })
+    }
+
+    /// Fills `layers` for `pos`, which may be off the map. In the dark all of a theme's tiles look alike,
+    /// so they share a picture, and a new level changes few.
+    #[inline]
+    pub fn stack(&self, pos: IVec2, layers: &mut Vec<Layer>) {
+        let is_unseen =
+            |fog: &DungeonFog| self.layout.bounds().contains(pos) && !fog.explored().contains(pos);
+        match self
+            .art
+            .stand_in(pos)
+            .filter(|_| self.darkness.is_some_and(is_unseen))
+        {
+            Some(layer) => {
+                layers.clear();
+                layers.push(layer);
+            }
+            None => self.art.stack(self.layout, pos, self.level.seed(), layers),
+        }
+    }
+
+    /// Whether whatever nobody has seen is black.
+    pub fn is_dark(&self) -> bool {
+        self.darkness.is_some()
     }
 
     /// What to multiply `layer` by.
@@ -55,14 +84,14 @@ impl<'a> Appearance<'a> {
         let is_inside = |pos: &IVec2| area.contains(*pos);
         match (self.playback, self.fog) {
             (None, None) => {}
-            _ if tile_count(area) <= 4096 => area.positions().for_each(visit),
+            (Some(_), _) if tile_count(area) <= 4096 => area.positions().for_each(visit),
             (Some(playback), _) => playback
                 .highlights
                 .keys()
                 .copied()
                 .filter(is_inside)
                 .for_each(visit),
-            (None, Some(fog)) => fog.explored().iter().filter(is_inside).for_each(visit),
+            (None, Some(fog)) => fog.explored().within(area).for_each(visit),
         }
     }
 

@@ -201,9 +201,8 @@ pub(super) fn paint_chunks(
         let Some(appearance) = Appearance::new(appearance) else {
             continue;
         };
-        let (art, seed) = (appearance.art, appearance.level.seed());
         let whole = (!std::mem::replace(&mut chunk.painted, true)).then_some(area);
-        let stale = repaint.within(area, art.reach);
+        let stale = repaint.within(area, appearance.art.reach);
         let known = [(PlaneKey::BASE, entity)]
             .into_iter()
             .chain(planes.0.iter().copied());
@@ -216,7 +215,7 @@ pub(super) fn paint_chunks(
             .chain(whole)
             .flat_map(TileRect::positions)
         {
-            art.stack(appearance.layout, pos, seed, &mut layers);
+            appearance.stack(pos, &mut layers);
             looks.extend(layers.iter().enumerate().map(|(order, layer)| {
                 (
                     PlaneKey::of(layer, order),

@@ -70,13 +70,18 @@ impl Overview {
         let corner = layout.bounds().min;
         for y in pixels.min.y..pixels.max.y {
             let first = pixels.min.with_y(y);
+            let colored = &mut data[place(first)..][..pixels.size().x as usize];
+            if appearance.is_dark() {
+                colored.fill([0, 0, 0, u8::MAX]);
+                continue;
+            }
             // In an endless world the first may lie just off the window.
             let mut pos = self.area.min + first * self.stride;
             let row = layout
                 .rows()
                 .nth((pos.y - corner.y) as usize)
                 .unwrap_or_default();
-            for pixel in &mut data[place(first)..][..pixels.size().x as usize] {
+            for pixel in colored {
                 let tile = row
                     .get((pos.x - corner.x) as usize)
                     .copied()

@@ -159,14 +159,13 @@ impl Panorama {
 
     fn paint_part(&mut self, part: TileRect, appearance: &Appearance, shop: &mut Workshop) {
         let (mut layers, mut tint) = (Vec::new(), remembering(packed));
-        let (art, seed) = (appearance.art, appearance.level.seed());
         for y in part.min.y..part.max.y {
             let first = self.texel_of(part.min.with_y(y));
             let columns = (first.x..self.room.x).chain(0..first.x);
             for (x, column) in (part.min.x..part.max.x).zip(columns) {
                 let place = (first.y * self.room.x + column) as usize;
                 self.planes.iter_mut().for_each(|it| it.put(place, 0));
-                art.stack(appearance.layout, IVec2::new(x, y), seed, &mut layers);
+                appearance.stack(IVec2::new(x, y), &mut layers);
                 for (order, layer) in layers.iter().enumerate() {
                     let texel =
                         u64::from(tint(appearance.color(layer))) << 32 | u64::from(picture(layer));

@@ -49,6 +49,24 @@ fn tiles_are_hidden_then_visible_then_remembered() {
 }
 
 #[test]
+fn a_new_level_changes_no_tile_in_the_dark_and_any_light_shows_its_art() {
+    let lifts: [fn(&mut DungeonFog); 2] = [
+        |fog| fog.enabled = false,
+        |fog| fog.hidden = Color::srgb(0.1, 0.1, 0.1),
+    ];
+    for lift in lifts {
+        let mut game = Game::new((Dungeon::new(Recipe::arena()), DungeonFog::default()));
+        let dark = game.drawn();
+        game.descend();
+        assert!(game.drawn() == dark);
+        lift(&mut game.get_mut());
+        game.app.update();
+        assert!(game.drawn().values().all(|it| it.1 != Color::BLACK));
+        game.assert_map_drawn();
+    }
+}
+
+#[test]
 fn tiles_darken_with_distance_until_the_fog_is_removed() {
     let mut game = Game::typed(HALL);
     let viewer = add_viewer(&mut game, 0, 3);

@@ -393,8 +393,11 @@ impl Game {
             None,
             "missing"
         );
-        for (pos, (index, _)) in drawn {
+        for (pos, (index, color)) in drawn {
             assert!(layout.get(pos).is_some(), "a ghost at {pos}");
+            if color == Color::BLACK {
+                continue;
+            }
             assert_eq!(
                 index,
                 u32::from(terrain_index(layout, pos, seed)),

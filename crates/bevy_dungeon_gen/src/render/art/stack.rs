@@ -25,6 +25,17 @@ pub(in crate::render) struct Layer {
 }
 
 impl Art {
+    /// A picture that covers the same pixels as any stack at `pos`. A user's art has none, since it may have gaps.
+    #[inline]
+    pub fn stand_in(&self, pos: IVec2) -> Option<Layer> {
+        self.own.is_empty().then(|| Layer {
+            slice: self.borrowed(0),
+            owner: pos,
+            is_raised: false,
+            dye: None,
+        })
+    }
+
     /// Fills `layers` for `pos`, which may be off the map.
     #[inline]
     pub fn stack(&self, layout: &Layout, pos: IVec2, seed: u64, layers: &mut Vec<Layer>) {
