@@ -28,16 +28,23 @@ version=$(cargo pkgid --manifest-path "$root/Cargo.toml" wasm-bindgen)
 version=${version##*@}
 [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version" ]] ||
   fail "wasm-bindgen $version is needed; run: cargo install --locked wasm-bindgen-cli@$version"
-
-# Always the same features, so that the examples share one build of Bevy. Registering types
-# statically, with no list of them, keeps out the reflection code of those that nobody registers.
-cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" --target "$target" \
-  --profile web --package dungeon_gen_examples --features studio,bevy/reflect_auto_register_static \
-  "${examples[@]/#/--example=}"
+command -v wasm-opt >/dev/null || fail "wasm-opt is needed; install Binaryen 121 or later"
 
 for example in "${examples[@]}"; do
-  wasm-bindgen --target web --no-typescript --remove-name-section --out-name app \
+  # Registering types statically, with no list of them, keeps out the reflection code of those that
+  # nobody registers. The studio's features would add to the crawler, so each has its own Bevy.
+  features=bevy/reflect_auto_register_static
+  [[ $example == crawler ]] || features+=,$example
+  cargo build --manifest-path "$root/Cargo.toml" --target-dir "$target_dir" --target "$target" \
+    --profile web --package dungeon_gen_examples --features "$features" --example "$example"
+  wasm-bindgen --target web --no-typescript --out-name app \
     --out-dir "$out/$example" "$target_dir/$target/web/examples/$example.wasm"
+
+  # gzip looks back only 32 kB, so it saves a tenth more if the copies of each generic function lie
+  # together. Without the hashes in their names, they also stay in order of size.
+  program=$out/$example/app_bg.wasm
+  perl -0777 -pi -e 's/::h[0-9a-f]{16}/::h0000000000000000/g' "$program"
+  wasm-opt --reorder-functions-by-name "$program" -o "$program"
   sed "s/EXAMPLE/$example/" "$root/web/page/example.html" >"$out/$example/index.html"
 done
 cp "$root"/web/page/{index.html,*.js,*.css} "$out"

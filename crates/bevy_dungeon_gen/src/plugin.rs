@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 #[cfg(feature = "render")]
 use crate::render;
-use crate::{entities, fog, level, recipe_file, replay, schedule, space};
+use crate::{entities, fog, level, recipe_file, replay, schedule};
 
 /// Turns [`Dungeon`](crate::Dungeon)s into levels.
 ///
@@ -18,7 +18,6 @@ impl Plugin for DungeonGenPlugin {
         recipe_file::register(app);
         app.add_plugins((
             schedule::plugin,
-            space::plugin,
             level::plugin,
             fog::plugin,
             replay::plugin,

@@ -8,7 +8,7 @@ use std::{
 };
 
 use bevy::{
-    asset::{AssetLoader, LoadContext, io::Reader},
+    asset::{AssetLoader, LoadContext, ReflectAsset, io::Reader},
     prelude::*,
 };
 use dungeon_gen::{CustomStep, Recipe, StepRegistry, format::FormatError, steps::Vault};
@@ -21,7 +21,6 @@ pub(crate) fn register(app: &mut App) {
     {
         let steps = app.world_mut().get_resource_or_init::<Steps>().clone();
         app.init_asset::<RecipeAsset>()
-            .register_asset_reflect::<RecipeAsset>()
             .register_asset_loader(RecipeLoader(steps))
             .init_asset::<RoomsAsset>()
             .register_asset_loader(RoomsLoader);
@@ -31,6 +30,7 @@ pub(crate) fn register(app: &mut App) {
 /// A recipe from a RON file. Files named `*.recipe.ron` are known to be one even when they are
 /// loaded as part of a folder. The rooms that it names by `file` are read with it, and reload it.
 #[derive(Asset, Reflect, Clone, Debug, Deref, DerefMut)]
+#[reflect(Asset)]
 pub struct RecipeAsset(pub Recipe);
 
 /// The rooms of a Tiled map or an LDtk project, for a recipe that is built in code. They need the feature

@@ -26,9 +26,7 @@ const MAX_CHANGES_AT_ONCE: usize = 1 << 17;
 const MAX_HIGHLIGHTED_TILES: u64 = 1024 * 1024;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_type::<DungeonReplay>()
-        .register_type::<DungeonPlayback>()
-        .add_message::<ReplayFinished>()
+    app.add_message::<ReplayFinished>()
         .add_observer(restart)
         .add_observer(stop)
         .add_systems(PostUpdate, advance.in_set(Generating::Replay));

@@ -18,14 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (looking::add_fog, looking::look_around).chain();
     #[cfg(feature = "render")]
     let systems = (systems, minimap::paint).chain();
-    #[cfg(feature = "render")]
-    app.register_type::<DungeonMinimap>();
-    app.register_type::<DungeonViewer>()
-        .register_type::<DungeonFog>()
-        .register_type::<Fogged>()
-        .register_type::<MinimapMark>()
-        .register_type::<Sight>()
-        .add_observer(looking::change_level)
+    app.add_observer(looking::change_level)
         .add_observer(looking::follow_edit)
         .add_systems(PostUpdate, systems.in_set(DungeonSystems::Fog));
 }

@@ -49,17 +49,8 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_type::<Dungeon>()
-        .register_type::<DungeonEndless>()
-        .add_message::<DungeonMoved>()
+    app.add_message::<DungeonMoved>()
         .add_message::<DungeonShifted>()
-        .register_type::<DungeonFloors>()
-        .register_type::<DungeonMap>()
-        .register_type::<DungeonRecipe>()
-        .register_type::<DungeonTheme>()
-        .register_type::<Explored>()
-        .register_type::<RegenerateOnKey>()
-        .register_type::<SavedRun>()
         .add_plugins((events::plugin, requests::plugin, slot::plugin))
         .add_observer(files::copy_afresh)
         .add_observer(machine::close)

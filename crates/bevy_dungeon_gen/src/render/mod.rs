@@ -47,11 +47,7 @@ impl Plugin for RenderPlugin {
             panorama::plugin(app);
         }
         tileset::register(app);
-        app.register_type::<DungeonCamera>()
-            .register_type::<DungeonTilesetFile>()
-            .register_type::<DungeonTileset>()
-            .register_type::<Drawn>()
-            .init_resource::<art::ArtCache>()
+        app.init_resource::<art::ArtCache>()
             .init_resource::<figures::FigureCache>()
             .register_required_components::<DungeonMap, art::CurrentArt>()
             .register_required_components::<DungeonMap, layers::SharedLayers>()

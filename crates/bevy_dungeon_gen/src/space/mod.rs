@@ -6,7 +6,6 @@ mod owner;
 mod repaint;
 mod sectors;
 
-use bevy::prelude::*;
 pub use grid::{DungeonTileSize, WallRect};
 pub(crate) use grid::{Grid, depth};
 pub(crate) use interest::{Attention, CameraViews, Locator};
@@ -15,12 +14,3 @@ pub(crate) use owner::clear_contents;
 pub use owner::{DungeonContents, InDungeon};
 pub(crate) use repaint::Repaint;
 pub(crate) use sectors::{SECTOR, SectorSet, sector_area, sector_of, sectors_in, tile_count};
-
-pub(crate) fn plugin(app: &mut App) {
-    app.register_type::<DungeonContents>()
-        .register_type::<DungeonStreaming>()
-        .register_type::<DungeonTileSize>()
-        .register_type::<InDungeon>()
-        .register_type::<StreamAround>()
-        .register_type::<WallRect>();
-}

@@ -74,6 +74,9 @@ impl Game {
     /// With nothing on its root yet.
     pub fn empty<M>(plugins: impl Plugins<M>) -> Self {
         let mut app = App::new();
+        // As Bevy's `reflect_auto_register` feature does.
+        let types = app.world().resource::<AppTypeRegistry>();
+        types.write().register_derived_types();
         app.add_plugins((MinimalPlugins, plugins, DungeonGenPlugin))
             .init_resource::<Log>()
             .add_observer(|ready: On<DungeonReady>, mut log: ResMut<Log>| log.ready.push(*ready))

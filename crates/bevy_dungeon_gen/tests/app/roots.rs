@@ -131,18 +131,7 @@ fn tiles_markers_and_the_overview_are_on_the_roots_layers() {
 
 #[test]
 fn a_level_from_a_scene_has_one_of_everything_and_goes_on() {
-    let new_game = || {
-        let mut game = Game::empty(());
-        game.app
-            .register_type::<Transform>()
-            .register_type::<ChildOf>()
-            .register_type::<Children>();
-        game.app
-            .register_type::<TilePos>()
-            .register_type::<TileStorage>();
-        game
-    };
-    let mut game = new_game();
+    let mut game = Game::empty(());
     game.set((
         Dungeon::new(keep()).with_seed(4).with_floor(2),
         DungeonWalls,
@@ -168,7 +157,7 @@ fn a_level_from_a_scene_has_one_of_everything_and_goes_on() {
         .extract_entities(entities.into_iter())
         .build();
 
-    let (mut restored, mut copies) = (new_game(), EntityHashMap::default());
+    let (mut restored, mut copies) = (Game::empty(()), EntityHashMap::default());
     scene.write_to_world(restored.world(), &mut copies).unwrap();
     restored.root = copies[&game.root];
     restored.idle();
