@@ -21,12 +21,14 @@ fn main() {
         .add_observer(place_hero)
         .add_observer(show_spawn)
         .add_observer(ambush)
+        .add_observer(find_secret)
         .run();
 }
 
 fn place_hero(ready: On<DungeonReady>, mut commands: Commands) {
     let place = Transform::from_translation(ready.arrival.extend(1.0));
     commands.spawn((
+        DungeonBody::default(),
         RoomVisitor::default(),
         DungeonFigure::new(Figure::HeroDown),
         place,
@@ -76,28 +78,12 @@ fn strike(
     }
 }
 
-fn walk(
-    keys: Res<ButtonInput<KeyCode>>,
-    time: Res<Time>,
-    hero: Single<(&mut Transform, &InDungeon), With<RoomVisitor>>,
-    mut dungeons: Dungeons,
-) {
+fn walk(keys: Res<ButtonInput<KeyCode>>, mut hero: Single<&mut DungeonBody>) {
     use KeyCode::*;
-    let (mut place, &InDungeon(root)) = hero.into_inner();
-    for (key, step) in [
-        (ArrowLeft, Vec2::NEG_X),
-        (ArrowRight, Vec2::X),
-        (ArrowDown, Vec2::NEG_Y),
-        (ArrowUp, Vec2::Y),
-    ] {
-        let to = place.translation.xy() + step * 120.0 * time.delta_secs().min(0.1);
-        if keys.pressed(key)
-            && let Some((level, pos)) = dungeons.at(to)
-        {
-            if level.can_walk_at(to) {
-                place.translation = to.extend(1.0);
-            }
-            _ = dungeons.open_door(root, pos) || dungeons.reveal(root, pos);
-        }
-    }
+    let axis = |more, less| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
+    hero.velocity = 120.0 * Vec2::new(axis(ArrowRight, ArrowLeft), axis(ArrowUp, ArrowDown));
+}
+
+fn find_secret(bumped: On<BodyBumped>, mut dungeons: Dungeons) {
+    dungeons.reveal(bumped.root, bumped.pos);
 }

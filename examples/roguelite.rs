@@ -312,10 +312,7 @@ fn save(
     let write = || -> Result {
         let (level, tile) = dungeons.at(hero.translation.xy()).ok_or("no level")?;
         let run = dungeons.save(level.root())?.with_arrival(tile);
-        // The old save stays until the new one is whole.
-        let draft = format!("{}.new", file.0);
-        std::fs::write(&draft, serde_json::to_vec(&(run, &*stats))?)?;
-        Ok(std::fs::rename(draft, &file.0)?)
+        Ok(FileStorage.write(file.0.as_ref(), &serde_json::to_vec(&(run, &*stats))?)?)
     };
     write().unwrap_or_else(|error| error!("{} was not saved: {error}", file.0));
 }

@@ -44,7 +44,7 @@ for example in "${examples[@]}"; do
   # together. Without the hashes in their names, they also stay in order of size.
   program=$out/$example/app_bg.wasm
   perl -0777 -pi -e 's/::h[0-9a-f]{16}/::h0000000000000000/g' "$program"
-  wasm-opt --reorder-functions-by-name "$program" -o "$program"
+  wasm-opt -O1 --reorder-functions-by-name "$program" -o "$program"
   sed "s/EXAMPLE/$example/" "$root/web/page/example.html" >"$out/$example/index.html"
 done
 cp "$root"/web/page/{index.html,*.js,*.css} "$out"

@@ -37,7 +37,7 @@ pub(super) fn find_views(
         let areas = views.all.iter().map(|it| it.1.intersect(grid.bounds));
         let mut areas: Vec<_> = areas.filter(|area| !area.is_empty()).collect();
         // A close-up has the first claim on tiles, before a minimap.
-        areas.sort_by_key(|&area| tile_count(area));
+        areas.sort_by_cached_key(|&area| tile_count(area));
 
         let budget = in_sectors(limits.max_tiles_in_view);
         let mut used = 0;

@@ -146,7 +146,7 @@ impl Draft {
     ) -> Result<(), StepError> {
         StepError::require("locks", self.locks.len() + 1, 1..=MAX_LOCKS)?;
         self.require_free("key", key)?;
-        gate.sort_by_key(|door| (door.y, door.x));
+        gate.sort_by_cached_key(|door| (door.y, door.x));
         gate.dedup();
         let can_lock = |&pos: &IVec2| {
             pos != key && self.is_walkable(pos) && !self.reserved.contains(self.cell(pos))

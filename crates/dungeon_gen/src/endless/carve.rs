@@ -130,7 +130,7 @@ pub(super) fn corridors(step: Corridors, luck: Luck, kinds: Kinds) -> Layer {
             draft
                 .layout
                 .rooms
-                .sort_by_key(|room| (room.bounds.min.y, room.bounds.min.x));
+                .sort_by_cached_key(|room| (room.bounds.min.y, room.bounds.min.x));
             let corridors = step.run_with(&mut draft, |a, b| {
                 luck.at(a.min + area.min).at(b.min + area.min).rng()
             });

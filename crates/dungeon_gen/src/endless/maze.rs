@@ -103,7 +103,7 @@ pub(super) fn layer(method: MazeMethod, luck: Luck) -> Layer {
                 &mut rng,
             );
             // A scrap is joined to the maze that lies between it and the middle.
-            outlying.sort_by_key(|(_, height)| (height - MIDDLE).abs());
+            outlying.sort_by_cached_key(|(_, height)| (height - MIDDLE).abs());
             for (x, height) in outlying {
                 if digger.is_undug(junction(x, height)) {
                     digger.dig_from(junction(x, height), method, &mut rng);

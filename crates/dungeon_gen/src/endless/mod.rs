@@ -90,7 +90,7 @@ impl Recipe {
             .find_map(|reach| {
                 let map = world.window(TileRect::tile(IVec2::ZERO).grow(reach)).ok()?;
                 let mut tiles: Vec<_> = map.bounds().positions().collect();
-                tiles.sort_by_key(|&pos| {
+                tiles.sort_by_cached_key(|&pos| {
                     (
                         map.terrain_at(pos).is_some_and(|kind| kind.cost > 1),
                         pos.length_squared(),
@@ -130,10 +130,10 @@ impl Endless {
         let mut layout = read(&self.layers, area).into_layout(&self.kinds);
         layout
             .rooms
-            .sort_by_key(|room| (room.bounds.min.y, room.bounds.min.x));
+            .sort_by_cached_key(|room| (room.bounds.min.y, room.bounds.min.x));
         layout
             .spawns
-            .sort_by_key(|spawn| (spawn.pos.y, spawn.pos.x));
+            .sort_by_cached_key(|spawn| (spawn.pos.y, spawn.pos.x));
         layout.ends = Some((self.start, self.start));
         Ok(Map::checked(layout, self.seed, self.floor))
     }

@@ -40,7 +40,7 @@ impl Map {
     /// Checks everything that a map promises. For layouts that come from outside.
     pub(crate) fn check(layout: &mut Layout) -> Result<(), Flaw> {
         for lock in &mut layout.locks {
-            lock.gate.sort_by_key(|door| (door.y, door.x));
+            lock.gate.sort_by_cached_key(|door| (door.y, door.x));
         }
         check::features(layout)?;
         check::connected(layout)?;

@@ -104,7 +104,7 @@ pub(super) fn as_written(steps: &[Step], magnifier: Option<usize>) -> Vec<usize>
         let contract = steps[place].contract();
         can_wait(&contract) || contract.rooms.is_some()
     };
-    order[..magnifier.map_or(0, |place| place + 1)].sort_by_key(waits);
+    order[..magnifier.map_or(0, |place| place + 1)].sort_by_cached_key(waits);
     order
 }
 
@@ -123,7 +123,7 @@ pub(super) fn tidied(steps: &[Step], order: &[usize]) -> Vec<usize> {
         }
     };
     let mut ranked: Vec<_> = order.iter().map(|&place| (rank(place), place)).collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.sort_by_cached_key(|&(rank, _)| rank);
     ranked.into_iter().map(|(_, place)| place).collect()
 }
 

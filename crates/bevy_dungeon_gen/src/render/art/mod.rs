@@ -100,7 +100,9 @@ impl Art {
             (Cutter::new(tileset, images)?, self.clone(), Vec::new());
         let mut entries: Vec<_> = tileset.art.iter().collect();
         // The first page is the cheapest to draw.
-        entries.sort_by_key(|entry| !matches!(entry.0, Subject::Tile(Tile::Floor | Tile::Wall)));
+        entries.sort_by_cached_key(|entry| {
+            !matches!(entry.0, Subject::Tile(Tile::Floor | Tile::Wall))
+        });
         for (subject, own) in entries {
             match *subject {
                 Subject::Figure(figure) => figures.push((figure, cutter.figure(subject, own)?)),

@@ -225,7 +225,7 @@ impl Furniture {
                 }
             }
         }
-        places.sort_by_key(|place| place.0);
+        places.sort_by_cached_key(|place| place.0);
         places
             .into_iter()
             .map(|(_, orientation, corner)| (orientation, corner))

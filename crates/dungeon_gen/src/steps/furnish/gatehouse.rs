@@ -120,7 +120,7 @@ impl<'a> Site<'a> {
             .reduce(|a, b| a + b)
             .unwrap_or_default();
         let middle = (middle / piece.len() as i64).as_ivec2();
-        sites.sort_by_key(|pos| pos.manhattan_distance(middle));
+        sites.sort_by_cached_key(|pos| pos.manhattan_distance(middle));
         let reach = 1 + self.draft.tunnel_width / 2;
         let corners = sites
             .iter()

@@ -91,7 +91,7 @@ impl Patches {
                 .flatten()
                 .filter(|&cell| allowed.contains(cell))
                 .collect();
-            cells.sort_by_key(|&cell| draft.pos(cell).distance_squared(center));
+            cells.sort_by_cached_key(|&cell| draft.pos(cell).distance_squared(center));
             let before = cells.len();
             spread(draft, kind, &mut cells);
             (patches, work) = (

@@ -44,7 +44,7 @@ impl Canvas<'_> {
         let mut ways: Vec<u8> = (0..looks.len() as u8)
             .filter(|&n| looks[usize::from(n)].tile.is_walkable())
             .collect();
-        ways.sort_by_key(|&n| looks[usize::from(n)].tile != Tile::Door);
+        ways.sort_by_cached_key(|&n| looks[usize::from(n)].tile != Tile::Door);
         for limit in 0..=most {
             let mut left = Vec::new();
             while regions.count > 1

@@ -106,7 +106,7 @@ impl Builder<'_> {
             self.doorway(a, route[0], route[1]),
             self.doorway(b, route[last], route[last - 1]),
         ];
-        ends.sort_by_key(|end| self.design.walkthrough.order[end.room]);
+        ends.sort_by_cached_key(|end| self.design.walkthrough.order[end.room]);
         ends
     }
 

@@ -138,7 +138,7 @@ fn slots(stamp: &Stamp, places: &Bits, width: i32) -> Vec<Slot> {
     let mut slots = Vec::<Slot>::new();
     for (side, out) in SIDES.into_iter().enumerate() {
         let along = IVec2::ONE - out.abs();
-        places.sort_by_key(|pos| (pos.dot(out), pos.dot(along)));
+        places.sort_by_cached_key(|pos| (pos.dot(out), pos.dot(along)));
         let is_usable = |pos: &IVec2| {
             let mut before = (1..)
                 .map(|n| pos + out * n)

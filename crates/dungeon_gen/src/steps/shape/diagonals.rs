@@ -56,7 +56,9 @@ fn open_gaps(draft: &mut Draft, rng: &mut Rng) -> bool {
         };
         corners.swap(0, rng.below(2));
         // A map with no rim may have gaps that only a tile of the outermost ring can open.
-        corners.sort_by_key(|&cell| !editable.contains(cell));
+        if corners.map(|cell| editable.contains(cell)) == [false, true] {
+            corners.reverse();
+        }
         if let Some(cell) = corners.into_iter().find(|&c| !draft.reserved.contains(c)) {
             draft.put(cell, Tile::Floor);
             has_dug = true;

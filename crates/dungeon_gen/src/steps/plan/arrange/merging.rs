@@ -32,7 +32,7 @@ pub(super) fn merge_all(rings: &mut [Vec<usize>], masses: &mut [f64], rng: &mut 
                 .copied()
                 .filter(|&it| !is_busy[it])
                 .collect();
-            partners.sort_by_key(|&it| masses[it] as u64);
+            partners.sort_by_cached_key(|&it| masses[it] as u64);
             if let Some(merge) = partners
                 .iter()
                 .find_map(|&kept| Merge::of(rings, masses, kept, gone))

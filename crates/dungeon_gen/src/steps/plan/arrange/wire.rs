@@ -22,7 +22,7 @@ pub(super) fn wire(
     trouble: &mut [i32],
 ) -> bool {
     let mut rooms = Vec::from_iter(0..bodies.len());
-    rooms.sort_by_key(|&room| std::cmp::Reverse(board.net.around[room].len()));
+    rooms.sort_by_cached_key(|&room| std::cmp::Reverse(board.net.around[room].len()));
     rooms
         .into_iter()
         .all(|room| land(board, room, bodies[room], drawing.point(room)))
