@@ -14,6 +14,9 @@ const SIZES: [(u32, u32); 3] = [(80, 50), (1031, 1019), (4096, 4096)];
 const ROUNDS: usize = 40;
 const CROWD: usize = 1000;
 
+/// Gives milliseconds.
+type Measure = fn(&mut Game) -> f64;
+
 /// A furnished level, whose hero walks towards the goal.
 struct Game {
     app: App,
@@ -28,7 +31,7 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    let rows: [(_, fn(&mut Game) -> f64); _] = [
+    let rows: [(_, Measure); _] = [
         ("A frame with a step, fog and room events", Game::walk),
         ("The same, with a minimap", |it| it.with_minimap(64)),
         ("With a minimap of up to 1024x1024", |it| {
