@@ -6,7 +6,7 @@ use super::Draft;
 use crate::{
     MAX_LOCKS, MAX_SPAWNS,
     error::StepError,
-    grid::{Tile, TileRect},
+    grid::{Tile, TileRect, row_order},
     level::{Lock, Room, Spawn},
 };
 
@@ -146,7 +146,7 @@ impl Draft {
     ) -> Result<(), StepError> {
         StepError::require("locks", self.locks.len() + 1, 1..=MAX_LOCKS)?;
         self.require_free("key", key)?;
-        gate.sort_by_cached_key(|door| (door.y, door.x));
+        gate.sort_by_cached_key(|&door| row_order(door));
         gate.dedup();
         let can_lock = |&pos: &IVec2| {
             pos != key && self.is_walkable(pos) && !self.reserved.contains(self.cell(pos))

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     draft::Draft,
-    grid::{Tile, TileRect},
+    grid::{Tile, TileRect, row_order},
     level::{Layout, Room},
     rng::Rng,
     steps::{Automaton, Corridors, Noise, ROOM_GAP, Rooms, Smooth},
@@ -89,7 +89,7 @@ pub(super) fn rooms(step: Rooms, luck: Luck) -> [Layer; 2] {
     });
     let settled = Layer::new(SIDE, MAX_ROOM, Tiling::SideBySide, |below, block| {
         let all = read(below, block.grow(MAX_ROOM + ROOM_GAP)).layout.rooms;
-        let order = |room: &Room| (room.bounds.min.y, room.bounds.min.x);
+        let order = |room: &Room| row_order(room.bounds.min);
         let foreign: Vec<_> = all
             .iter()
             .filter(|room| !block.contains(room.bounds.min))
@@ -130,7 +130,7 @@ pub(super) fn corridors(step: Corridors, luck: Luck, kinds: Kinds) -> Layer {
             draft
                 .layout
                 .rooms
-                .sort_by_cached_key(|room| (room.bounds.min.y, room.bounds.min.x));
+                .sort_by_cached_key(|room| row_order(room.bounds.min));
             let corridors = step.run_with(&mut draft, |a, b| {
                 luck.at(a.min + area.min).at(b.min + area.min).rng()
             });

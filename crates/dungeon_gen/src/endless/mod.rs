@@ -19,7 +19,7 @@ use piece::Kinds;
 
 use crate::{
     error::{Error, Flaw},
-    grid::{Tile, TileRect},
+    grid::{Tile, TileRect, row_order},
     level::{Layout, Map},
     recipe::Recipe,
     rng::Rng,
@@ -130,10 +130,10 @@ impl Endless {
         let mut layout = read(&self.layers, area).into_layout(&self.kinds);
         layout
             .rooms
-            .sort_by_cached_key(|room| (room.bounds.min.y, room.bounds.min.x));
+            .sort_by_cached_key(|room| row_order(room.bounds.min));
         layout
             .spawns
-            .sort_by_cached_key(|spawn| (spawn.pos.y, spawn.pos.x));
+            .sort_by_cached_key(|spawn| row_order(spawn.pos));
         layout.ends = Some((self.start, self.start));
         Ok(Map::checked(layout, self.seed, self.floor))
     }

@@ -16,3 +16,9 @@ pub use tile::Tile;
 
 /// The four steps that walking is made of.
 pub(crate) const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+
+/// Sorts positions row by row, from the bottom left.
+#[inline]
+pub(crate) fn row_order(pos: IVec2) -> (i32, i32) {
+    (pos.y, pos.x)
+}

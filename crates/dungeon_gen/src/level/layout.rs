@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2};
 use crate::{
     MAX_SIDE, MAX_TILES,
     error::Error,
-    grid::{Grid, Tile, TileRect},
+    grid::{Grid, Tile, TileRect, row_order},
     level::{Door, Lock, Passage, Room, Spawn, TerrainLayer},
 };
 
@@ -146,8 +146,9 @@ impl Layout {
     pub fn lock_at(&self, pos: IVec2) -> Option<usize> {
         // Gates are kept in row order for this.
         self.locks.iter().position(|lock| {
-            let row_order = |door: &IVec2| (door.y, door.x);
-            let found = lock.gate.binary_search_by_key(&row_order(&pos), row_order);
+            let found = lock
+                .gate
+                .binary_search_by_key(&row_order(pos), |&door| row_order(door));
             found.is_ok()
         })
     }

@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use crate::{
     error::{Error, Flaw},
-    grid::Tile,
+    grid::{Tile, row_order},
     level::{Layout, Terrain, check},
 };
 
@@ -40,7 +40,7 @@ impl Map {
     /// Checks everything that a map promises. For layouts that come from outside.
     pub(crate) fn check(layout: &mut Layout) -> Result<(), Flaw> {
         for lock in &mut layout.locks {
-            lock.gate.sort_by_cached_key(|door| (door.y, door.x));
+            lock.gate.sort_by_cached_key(|&door| row_order(door));
         }
         check::features(layout)?;
         check::connected(layout)?;
